@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Builds, runs, tests, benchmarks and packages Aesel. Needs Go and Node.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+readonly LINTER_VERSION=v2.15.0
+readonly TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/aesel/tools"
+readonly CORE_PACKAGES=(./preview/... ./storage/... ./session/... ./wasm/...)
+skipped=()
+
+say() { printf '==> %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+die() {
+  printf 'build.sh: %s\n' "$*" >&2
+  exit 1
+}
+
+# npm_install DIR: installs from the lockfile, unless that exact lockfile is installed already.
+npm_install() {
+  cmp -s "$1/package-lock.json" "$1/node_modules/.installed-lock" && return
+  say "installing the npm packages of $1"
+  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cp "$1/package-lock.json" "$1/node_modules/.installed-lock"
+}
+
+# go_tool NAME MODULE VERSION: prints the path of a pinned tool, building it on first use.
+go_tool() {
+  local dir="$TOOLS/$1-$3"
+  if [ ! -x "$dir/$1" ]; then
+    say "building $1 $3 (once)"
+    GOBIN="$dir" go install "$2@$3" >&2
+  fi
+  printf '%s\n' "$dir/$1"
+}
+
+# need WHAT CHECK PACKAGE...: true when CHECK passes, if need be after installing the Debian
+# packages as root. Otherwise WHAT is recorded as skipped.
+need() {
+  local what=$1 check=$2
+  shift 2
+  "$check" && return
+  if [ "$(id -u)" = 0 ] && have apt-get; then
+    say "installing $*"
+    apt-get update -qq >&2
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+    "$check" && return
+  fi
+  skipped+=("$what (on Debian: apt-get install $*)")
+  return 1
+}
+
+have_chromium() { (cd web && node test/support/find-chromium.mjs >/dev/null); }
+have_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || have initdb; }
+
+report_skips() {
+  [ ${#skipped[@]} = 0 ] && return
+  printf 'Skipped: %s\n' "${skipped[@]}" >&2
+  [ "${CI:-}" != true ] || die "nothing may be skipped under CI=true"
+}
+
+build() {
+  npm_install web
+  say "building the studio"
+  (cd web && node --import tsx build/main.ts)
+  say "building bin/aesel"
+  go build -tags studio -o bin/aesel ./cmd/aesel
+}
+
+lint() {
+  npm_install web
+  local linter
+  linter=$(go_tool golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint $LINTER_VERSION)
+  say "golangci-lint"
+  "$linter" run ./...
+  GOOS=js GOARCH=wasm "$linter" run ./wasm/...
+  say "Biome and tsc"
+  (cd web && npx biome ci --error-on-warnings . && npx tsc)
+}
+
+node_tests() {
+  (cd web && node --import tsx --test --test-reporter=spec --test-concurrency=1 test/"$1"/*.test.mjs)
+}
+
+run_tests() {
+  build
+  lint
+  need "the PostgreSQL tests" have_postgres postgresql || true
+  say "Go tests"
+  go test ./...
+  say "the core under js/wasm in Node"
+  PATH="$(go env GOROOT)/lib/wasm:$PATH" GOOS=js GOARCH=wasm go test "${CORE_PACKAGES[@]}"
+  say "TypeScript tests in Node"
+  node_tests node
+  if need "the Chromium tests" have_chromium chromium fonts-dejavu-core; then
+    say "Chromium tests"
+    node_tests browser
+  fi
+  report_skips
+}
+
+bench() {
+  build
+  npm_install web/bench
+  need "the benchmarks" have_chromium chromium fonts-dejavu-core || die "${skipped[*]}"
+  (cd web && node --import tsx bench/main.mjs "$@")
+}
+
+have go || die "Go is not installed: https://go.dev/dl"
+have node || die "Node 20 or later is not installed: https://nodejs.org"
+
+case "${1:-build}" in
+  build) build ;;
+  run) build && exec bin/aesel serve --link "${@:2}" ;;
+  lint) lint ;;
+  test) run_tests ;;
+  bench) bench "${@:2}" ;;
+  *) die "usage: ./build.sh [run [FLAGS] | test | lint | bench [ROW...] | package]" ;;
+esac

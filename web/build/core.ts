@@ -1,0 +1,39 @@
+// Compiles the Go session core to WASM.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cacheDir, fingerprint, webDir } from "./output.ts";
+
+export interface Core {
+  wasm: Uint8Array;
+  /** Names the interface between the JavaScript and the WASM. Both carry it, and must agree. */
+  buildID: string;
+  /** The toolchain's own loader, which must match the compiler. */
+  loaderPath: string;
+}
+
+function go(args: string[]): string {
+  return execFileSync("go", args, {
+    cwd: join(webDir, ".."),
+    env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  }).trim();
+}
+
+function sourcesIn(dir: string): string {
+  return readdirSync(dir, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(dir, entry.name), "utf8"))
+    .join("");
+}
+
+export function buildCore(): Core {
+  const [goRoot = "", goVersion] = go(["env", "GOROOT", "GOVERSION"]).split(/\r?\n/);
+  const buildID = fingerprint(
+    goVersion + sourcesIn(join(webDir, "../wasm")) + sourcesIn(join(webDir, "src/core")),
+  );
+  const output = join(cacheDir, "core.wasm");
+  go(["build", "-trimpath", `-ldflags=-s -w -X main.buildID=${buildID}`, "-o", output, "./wasm"]);
+  return { wasm: readFileSync(output), buildID, loaderPath: join(goRoot, "lib/wasm/wasm_exec.js") };
+}
