@@ -21,7 +21,8 @@ export interface ConsoleEvent {
 export type PreviewEvent = Identity &
   (
     | { kind: "loading" | "loaded" | "painted" | "invalidated" | "paused" | "resumed" }
-    | { kind: "console"; event: ConsoleEvent }
+    /** `printed`: the piece called `console` itself. Without it, an error counts as an exception. */
+    | { kind: "console"; event: ConsoleEvent; printed?: boolean }
     /** `failed`: the piece threw or broke a limit. `stalled`: it stopped answering. */
     | { kind: "failed" | "stalled"; event: ConsoleEvent }
   );
@@ -41,7 +42,7 @@ export interface Frame extends Identity {
 }
 
 export interface PreviewPort {
-  /** Replaces the running piece. The last frame stays up until the new piece paints. */
+  /** Replaces the running piece and ends any pause. The last frame stays up until the new piece paints. */
   load(request: LoadRequest): void;
   /** Stops the piece and blanks the frame. */
   unload(): void;
