@@ -1,0 +1,25 @@
+import tokenize from "js-tokens";
+
+const exportList = /\bexport\s*\{/;
+const hookDeclaration =
+  /^\uFEFF?(?:async\s+)?function\s+(boot|paint|sim|act|beat|meta|preview|icon|brush|filter)\s*\(/gm;
+
+/** Exports the hooks that a piece only declares. It appends, so every line and column stays. */
+export function withAutomaticExports(source: string): string {
+  const code = topLevelCode(source);
+  if (exportList.test(code)) return source;
+  const names = new Set(Array.from(code.matchAll(hookDeclaration), (match) => match[1]));
+  return names.size === 0 ? source : `${source}\nexport { ${[...names].join(", ")} };\n`;
+}
+
+/** The source without comments, literals and the insides of braces, where a hook's name means nothing. */
+function topLevelCode(source: string): string {
+  let code = "";
+  let depth = 0;
+  for (const { type, value } of tokenize(source)) {
+    if (value === "}") depth--;
+    if (depth === 0 && !/Comment|Literal|Template/.test(type)) code += value;
+    if (value === "{") depth++;
+  }
+  return code;
+}

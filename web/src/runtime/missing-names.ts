@@ -1,0 +1,46 @@
+// A name that the API lacks reads as undefined, so a piece may destructure it or test for it.
+// The reads are remembered, to explain the TypeError that follows if the piece goes on to use it.
+
+const readByTheLanguage = new Set(["then", "toJSON"]);
+const aboutUndefined = /undefined|is not (a function|a constructor|iterable)/;
+const MOST_REMEMBERED = 50;
+
+export class MissingNames {
+  private readonly asked = new Set<string>();
+  private readonly unpacked = new Set<string>();
+
+  /** Notes names taken apart as in `{ net: { preload } }`, which would throw on undefined. */
+  readHook(source: string): void {
+    for (const match of source.matchAll(/\b(\w+)\s*:\s*\{/g)) this.unpacked.add(match[1]);
+  }
+
+  /** The trap is on the prototype, so names that exist are read at full speed. */
+  watch<T extends object>(members: T, prefix = ""): T {
+    const trap = new Proxy(
+      {},
+      {
+        get: (target, key, receiver) =>
+          typeof key === "symbol" || key in target || readByTheLanguage.has(key)
+            ? Reflect.get(target, key, receiver)
+            : this.standIn(prefix, key),
+      },
+    );
+    return Object.setPrototypeOf(members, trap);
+  }
+
+  /** Adds the missing names to an error that one of them may have caused. Its stack is kept. */
+  explain(error: unknown): void {
+    if (!(error instanceof TypeError) || !aboutUndefined.test(error.message)) return;
+    const words = new Set(error.message.split(/\W+/));
+    const named = [...this.asked].filter((name) => words.has(name.slice(name.lastIndexOf(".") + 1)));
+    const suspects = named.length > 0 ? named : [...this.asked];
+    if (suspects.length === 0) return;
+    error.message += `. The piece asks for ${suspects.join(", ")}, which this runtime does not have`;
+  }
+
+  private standIn(prefix: string, key: string): object | undefined {
+    if (this.unpacked.has(key)) return this.watch({}, `${prefix}${key}.`);
+    if (this.asked.size < MOST_REMEMBERED) this.asked.add(prefix + key);
+    return undefined;
+  }
+}

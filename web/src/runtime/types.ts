@@ -1,0 +1,72 @@
+/** Row-major RGBA, origin top left. */
+export interface PixelBuffer {
+  width: number;
+  height: number;
+  pixels: Uint8ClampedArray<ArrayBuffer>;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface RuntimeHost {
+  width: number;
+  height: number;
+  params: string[];
+  colon: string[];
+  dark: boolean;
+  name: string;
+  /** Handed to the piece as it is, like `store`. */
+  sound: object;
+  store: object;
+  /** A hook threw. After a LimitError the piece is stopped. */
+  report(error: unknown): void;
+  jump(name: string): void;
+  cursor(kind: string): void;
+}
+
+/** Positions are in buffer pixels. */
+export interface PointerInput extends Point {
+  kind: "pointer";
+  phase: "down" | "move" | "up" | "leave";
+  id: number;
+  device: string;
+  button: number;
+  pressure: number;
+  isPrimary: boolean;
+}
+
+export interface KeyInput {
+  kind: "key";
+  phase: "down" | "up";
+  key: string;
+  repeat: boolean;
+  shift: boolean;
+  alt: boolean;
+  ctrl: boolean;
+}
+
+/** `x` and `y` are amounts, not a position. */
+export interface WheelInput extends Point {
+  kind: "wheel";
+}
+
+export type Input = PointerInput | KeyInput | WheelInput;
+
+export interface Runtime {
+  /** Runs the piece's `boot`, and resolves to whether it may go on to paint. */
+  boot(module: object): Promise<boolean>;
+  input(input: Input): void;
+  /** The window's size in buffer pixels. The screen follows it unless `fixedSize`. */
+  resize(width: number, height: number): void;
+  beat(): void;
+  /** Runs sim, act and paint. True when it painted without error; false also when no paint was due. */
+  frame(nowMs: number): boolean;
+  leave(): void;
+  /** Its `pixels` are replaced when its size changes. */
+  readonly screen: PixelBuffer;
+  readonly fixedSize: boolean;
+  /** The name for the host to show over the top left corner, or null when the piece hides it. */
+  readonly label: string | null;
+}
