@@ -1,0 +1,102 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Session, State } from "../core/types.ts";
+import { Banners } from "./banners.tsx";
+import { Desk } from "./desk.tsx";
+import { FailureScreen, Gate } from "./gate.tsx";
+import { Header } from "./header.tsx";
+import type { SignIn } from "./host.ts";
+import { useFileDrop, useRemixLink } from "./incoming.ts";
+import { Sheets } from "./sheets/sheets.tsx";
+import { type PreviewControls, Stage } from "./stage/stage.tsx";
+import { type SheetName, type Studio, StudioContext } from "./studio-context.ts";
+
+/** The core never started, or it stopped. */
+export interface Failure {
+  kind: "not-loaded" | "crashed";
+  detail: string;
+}
+
+interface AppProps {
+  session: Session;
+  site: string;
+  preview: PreviewControls;
+  canvas: HTMLElement;
+  signIn?: SignIn;
+  failure?: Failure;
+}
+
+/** Reads the state at most once a frame, however fast it changes. */
+function useSessionState(session: Session, alive: boolean): State {
+  const [state, setState] = useState(() => session.state());
+  useLayoutEffect(() => {
+    if (!alive) return;
+    let frame = 0;
+    const unsubscribe = session.on((event) => {
+      if (event.type !== "state") return;
+      frame ||= requestAnimationFrame(() => {
+        frame = 0;
+        setState(session.state());
+      });
+    });
+    return () => {
+      unsubscribe();
+      cancelAnimationFrame(frame);
+    };
+  }, [session, alive]);
+  return state;
+}
+
+function useLeaveWarning(wanted: boolean) {
+  useEffect(() => {
+    if (!wanted) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [wanted]);
+}
+
+/** A passing outage leaves an open notebook on show. */
+const isGated = ({ account, notebook }: State) =>
+  account !== "checking" && account !== "ready" && !(account === "unavailable" && notebook);
+
+export function App({ session, site, preview, canvas, signIn, failure }: AppProps) {
+  const state = useSessionState(session, !failure);
+  const [sheet, openSheet] = useState<SheetName | null>(null);
+  const [problem, setProblem] = useState("");
+
+  async function attempt(command: () => Promise<unknown>) {
+    setProblem("");
+    try {
+      await command();
+    } catch (error) {
+      setProblem((error as Error).message);
+    }
+  }
+
+  const studio: Studio = { session, state, site, attempt, openSheet };
+  const dropping = useFileDrop(studio);
+  useRemixLink(studio);
+  useLeaveWarning(!state.saved && state.storage.problem !== null);
+  const title = state.notebook?.title;
+  useEffect(() => {
+    document.title = title ? `${title} · Aesel` : "Aesel";
+  }, [title]);
+
+  if (failure) return <FailureScreen failure={failure} notebook={state.notebook} />;
+  const gated = isGated(state);
+  return (
+    <StudioContext.Provider value={studio}>
+      {gated && <Gate signIn={signIn} />}
+      {/* It stays laid out behind the gate: the preview's frame would restart if it were moved. */}
+      <div class="studio" inert={gated} data-dropping={dropping || undefined}>
+        <Header />
+        <Banners problem={problem} onDismiss={() => setProblem("")} />
+        <main>
+          <Desk />
+          <Stage preview={preview} canvas={canvas} />
+        </main>
+      </div>
+      {sheet && !gated && <Sheets name={sheet} />}
+    </StudioContext.Provider>
+  );
+}

@@ -1,0 +1,62 @@
+// Joins a host, the core and the preview, and draws the studio.
+import "../ui/theme.css";
+import "./studio.css";
+import { render } from "preact";
+import type { Session } from "../core/types.ts";
+import { createPreview } from "../preview/host.ts";
+import { App, type Failure } from "./app.tsx";
+import { earlySession } from "./early-session.ts";
+import type { Host, SignIn } from "./host.ts";
+import { element } from "./mount.tsx";
+
+declare global {
+  interface Window {
+    aesel: Session;
+  }
+}
+
+export function startStudio({ connect, ...options }: Host): void {
+  const root = document.getElementById("studio") as HTMLElement;
+  const canvas = element("div", "canvas");
+  const preview = createPreview(canvas);
+  let connecting: Promise<SignIn> | undefined;
+  let signIn: SignIn | undefined;
+  let failure: Failure | undefined;
+
+  const draw = () =>
+    render(<App site={options.site} {...{ session, preview, canvas, signIn, failure }} />, root);
+
+  function fail(kind: Failure["kind"], error: unknown) {
+    failure ??= { kind, detail: error instanceof Error ? error.message : String(error) };
+    draw();
+  }
+
+  async function connected(): Promise<SignIn> {
+    connecting ??= connect();
+    try {
+      signIn = await connecting;
+    } catch (error) {
+      connecting = undefined;
+      throw error;
+    }
+    draw();
+    return signIn;
+  }
+
+  const loading = import("../core/create.ts").then(({ createSession }) =>
+    createSession({
+      ...options,
+      preview,
+      token: async (request) => (signIn ?? (await connected())).token(request),
+      onCrash: (error) => fail("crashed", error),
+    }),
+  );
+  const session = earlySession(loading, async () => (await connected()).signOut());
+  window.aesel = session;
+
+  loading.catch((error) => fail("not-loaded", error));
+  // The page shows both of these through the account's state.
+  session.ready.catch(() => {});
+  connected().catch(() => {});
+  draw();
+}

@@ -1,0 +1,96 @@
+// A published piece, full screen, in the same sandbox as the studio's preview.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { createPreview } from "../preview/host.ts";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { describeEvent } from "../ui/format.ts";
+import { Sheet } from "../ui/sheet.tsx";
+import { useLoaded } from "../ui/use-loaded.ts";
+import { fetchPublic } from "./fetch-public.ts";
+
+interface PieceProps {
+  handle: string;
+  slug: string;
+  sourceHash: string;
+  /** Framed by another page: the piece alone, and it does not take the focus. */
+  embedded: boolean;
+}
+
+function useRunningPiece(name: string, source: string | undefined, embedded: boolean) {
+  const canvas = useRef<HTMLDivElement>(null);
+  const preview = useRef<ReturnType<typeof createPreview>>(null);
+  const loads = useRef(0);
+  const [status, setStatus] = useState("loading");
+  const [fault, setFault] = useState("");
+
+  useLayoutEffect(() => {
+    const created = createPreview(canvas.current as HTMLElement);
+    preview.current = created;
+    created.on((event) => {
+      if (event.requestID !== loads.current) return;
+      if (event.kind === "painted") setStatus((now) => (now === "loading" ? "rendered" : now));
+      if (event.kind === "failed" || event.kind === "stalled") {
+        setStatus(event.kind);
+        setFault(`This piece ${event.kind}: ${describeEvent(event.event)}`);
+      }
+    });
+    if (!embedded) created.focus();
+    return () => created.dispose();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (source === undefined) return;
+    setStatus("loading");
+    setFault("");
+    const requestID = ++loads.current;
+    preview.current?.load({ sessionID: name, revision: 0, requestID, source, storeKey: `@${name}` });
+  }, [source]);
+
+  return { canvas, status, fault };
+}
+
+export function PiecePage({ handle, slug, sourceHash, embedded }: PieceProps) {
+  const name = `${handle}/${slug}`;
+  // The hash in the query keeps a cache from serving an earlier version.
+  const { value: source, error } = useLoaded(
+    async () => (await fetchPublic(`/media/@${handle}/piece/${slug}.mjs?v=${sourceHash}`)).text(),
+    [],
+  );
+  const { canvas, status, fault } = useRunningPiece(name, source, embedded);
+  const [reading, setReading] = useState(false);
+  const problem = error?.message ?? fault;
+  return (
+    <main class="piece" data-status={status}>
+      <h1 class="unseen">@{name}</h1>
+      <div class="piece-canvas" ref={canvas} />
+      {problem && (
+        <p class="piece-problem bad" role="alert">
+          {problem}
+        </p>
+      )}
+      {!embedded && (
+        <nav class="signature" aria-label="About this piece">
+          <a class="button handle" href={`/@${handle}`}>
+            @{handle}
+          </a>
+          <button type="button" disabled={source === undefined} onClick={() => setReading(true)}>
+            Source
+          </button>
+          <a class="button" href={`/?remix=${name}`}>
+            Remix
+          </a>
+        </nav>
+      )}
+      {reading && source !== undefined && (
+        <Sheet title={`${slug}.mjs`} wide onClose={() => setReading(false)}>
+          <div class="row">
+            <a class="button primary" href={`/?remix=${name}`}>
+              Remix
+            </a>
+            <CopyButton text={source} label="Copy" />
+          </div>
+          <pre class="source">{source}</pre>
+        </Sheet>
+      )}
+    </main>
+  );
+}
