@@ -1,0 +1,118 @@
+package wallet
+
+import "github.com/aesthetic-computer/aesel/server/database"
+
+// standing is where one account is today.
+type standing struct {
+	purchased  int64 // before holds
+	held       split // by open holds of any day
+	spentToday split
+	turnBudget int64 // 0 until the person sets one
+}
+
+const standingQuery = `SELECT wallets.purchased, held_free, held_purchased, turn_budget,
+		COALESCE(today.free, 0), COALESCE(today.purchased, 0)
+	FROM wallets LEFT JOIN wallet_days today ON today.day = $2 AND today.account = $1
+	WHERE wallets.account = $1`
+
+func (s *standing) scan(row database.Scanner) error {
+	return row.Scan(&s.purchased, &s.held.free, &s.held.purchased, &s.turnBudget, &s.spentToday.free, &s.spentToday.purchased)
+}
+
+// tally is what a turn, or the whole server's free allowance, has used.
+type tally struct {
+	Charged int64 `json:"charged"`
+	Held    int64 `json:"held"`
+}
+
+func (t tally) plus(o tally) tally { return tally{t.Charged + o.Charged, t.Held + o.Held} }
+
+func (t *tally) scan(row database.Scanner) error { return row.Scan(&t.Charged, &t.Held) }
+
+const (
+	turnQuery = `SELECT charged, held FROM wallet_turns WHERE account = $1 AND turn = $2`
+	// Older holds have expired, and expired holds are ended before a new one is made.
+	serverFreeQuery = `SELECT COALESCE(SUM(CASE WHEN day = $1 THEN charged END), 0), COALESCE(SUM(held), 0) FROM free_days WHERE day >= $1 - 1`
+)
+
+type (
+	accountDay struct {
+		account string
+		day     day
+	}
+	accountText struct{ account, text string } // a turn or an idempotency key
+	balance     struct {
+		purchased int64
+		held      split
+	}
+)
+
+// totals is the sum of some ledger entries, in the shape of the tables that keep running totals.
+// A batch adds its own to those tables, and the audit compares the whole ledger's with them.
+type totals struct {
+	wallets  map[string]balance
+	days     map[accountDay]split
+	turns    map[accountText]tally
+	freeDays map[day]tally
+}
+
+func newTotals() totals {
+	return totals{map[string]balance{}, map[accountDay]split{}, map[accountText]tally{}, map[day]tally{}}
+}
+
+func (t totals) addCredit(r *record) {
+	wallet := t.wallets[r.account]
+	wallet.purchased += r.amount.purchased
+	t.wallets[r.account] = wallet
+}
+
+func (t totals) addHold(hold *record) { t.move(hold, hold.amount, split{}) }
+
+func (t totals) addEnding(hold *record, charge split) {
+	t.move(hold, split{}.minus(hold.amount), charge)
+}
+
+// move books everything to the day of the hold.
+func (t totals) move(hold *record, held, charged split) {
+	wallet := t.wallets[hold.account]
+	t.wallets[hold.account] = balance{wallet.purchased - charged.purchased, wallet.held.plus(held)}
+	when := dayOf(hold.at)
+	if charged.total() != 0 {
+		key := accountDay{hold.account, when}
+		t.days[key] = t.days[key].plus(charged)
+	}
+	if hold.turn != "" {
+		key := accountText{hold.account, hold.turn}
+		t.turns[key] = t.turns[key].plus(tally{charged.total(), held.total()})
+	}
+	if held.free != 0 || charged.free != 0 {
+		t.freeDays[when] = t.freeDays[when].plus(tally{charged.free, held.free})
+	}
+}
+
+// appendWrites adds the statements that add these totals to the stored ones.
+func (t totals) appendWrites(writes []database.Statement) []database.Statement {
+	add := func(query string, args ...any) { writes = append(writes, database.Statement{Query: query, Args: args}) }
+	for account, b := range t.wallets {
+		add(`INSERT INTO wallets (account, purchased, held_free, held_purchased) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (account) DO UPDATE SET purchased = wallets.purchased + $2,
+				held_free = wallets.held_free + $3, held_purchased = wallets.held_purchased + $4`,
+			account, b.purchased, b.held.free, b.held.purchased)
+	}
+	for key, spent := range t.days {
+		add(`INSERT INTO wallet_days (day, account, free, purchased) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (day, account) DO UPDATE SET free = wallet_days.free + $3, purchased = wallet_days.purchased + $4`,
+			int64(key.day), key.account, spent.free, spent.purchased)
+	}
+	for key, turn := range t.turns {
+		add(`INSERT INTO wallet_turns (account, turn, charged, held) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (account, turn) DO UPDATE SET charged = wallet_turns.charged + $3, held = wallet_turns.held + $4`,
+			key.account, key.text, turn.Charged, turn.Held)
+	}
+	for when, free := range t.freeDays {
+		add(`INSERT INTO free_days (day, charged, held) VALUES ($1, $2, $3)
+			ON CONFLICT (day) DO UPDATE SET charged = free_days.charged + $2, held = free_days.held + $3`,
+			int64(when), free.Charged, free.Held)
+	}
+	return writes
+}
