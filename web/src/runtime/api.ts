@@ -1,8 +1,14 @@
 import type { Display } from "./display.ts";
 import { type Api, createPainter } from "./draw/painter.ts";
+import { Button } from "./helpers/button.ts";
+import * as geo from "./helpers/geo.ts";
+import * as help from "./helpers/help.ts";
+import * as num from "./helpers/num.ts";
+import { TextButton } from "./helpers/text-button.ts";
 import type { MissingNames } from "./missing-names.ts";
 import { type Pacing, SIMS_PER_SECOND } from "./pacing.ts";
 import type { Pens } from "./pens.ts";
+import { CELL_HEIGHT, CELL_WIDTH } from "./text/font.ts";
 import { createText } from "./text/measure.ts";
 import type { RuntimeHost } from "./types.ts";
 
@@ -24,10 +30,20 @@ export function createApis({ host, display, pacing, pens, missing, setLabel }: A
     return paintApi;
   };
   const hud = { label: (label?: unknown) => setLabel(label ? String(label) : null) };
-  const namespaces = Object.entries({ text: createText(display.buffer), hud }).map(([name, members]) => [
-    name,
-    missing.watch({ ...members }, `${name}.`),
-  ]);
+  // With no network to ask for the server's time, the clock stays the local one.
+  const clock = { time: () => new Date(), resync: () => {} };
+  const text = createText(display.buffer);
+  const typeface = { blockWidth: CELL_WIDTH, blockHeight: CELL_HEIGHT };
+  const namespaces = Object.entries({
+    num,
+    help,
+    geo,
+    ui: { Button, TextButton },
+    clock,
+    text,
+    typeface,
+    hud,
+  }).map(([name, members]) => [name, missing.watch({ ...members }, `${name}.`)]);
 
   const shared = {
     ...painter.calls,

@@ -7,9 +7,12 @@ export interface Glyph {
   advance: number;
 }
 
+export const CELL_WIDTH = 6;
+export const CELL_HEIGHT = 10;
+
 const MISSING = "\uFFFD";
 const CEDILLA = "\u0327";
-const invisible = /[\r\u200B-\u200D\uFE0E\uFE0F\u0300-\u036F]/;
+const invisible = /[\r\p{Cf}\p{Mn}]/u;
 /** Each group's first character stands in for the others. */
 const lookalikes = [" \t\u00A0", "-–—−", "'‘’´", '"“”¨', "#♯", "♪♫", "♥❤♡", "★☆", "✓✔", "▶►▸", "◀◄◂", "×✕✗"];
 
@@ -71,7 +74,7 @@ export class Font {
   }
 }
 
-const standard = new Font(10, 6, strips6x10, accents6x10);
+const standard = new Font(CELL_HEIGHT, CELL_WIDTH, strips6x10, accents6x10);
 const small = new Font(7, 3, stripsSmall);
 
 export const fontNamed = (typeface: unknown) => (typeface === "MatrixChunky8" ? small : standard);

@@ -1,6 +1,6 @@
 import type { PixelBuffer } from "../types.ts";
 import { fieldsOf, numberOr } from "../values.ts";
-import { fontNamed } from "./font.ts";
+import { CELL_HEIGHT, fontNamed } from "./font.ts";
 import { type Letter, lettersOf, linesOf, stringOf, widthOf } from "./layout.ts";
 import { place } from "./placement.ts";
 
@@ -16,7 +16,7 @@ export const textWidth = (value: unknown, typeface?: unknown) => widest(layOut(v
 export function createText(screen: PixelBuffer) {
   return {
     width: textWidth,
-    height: () => fontNamed(undefined).height,
+    height: () => CELL_HEIGHT,
     box(
       value: unknown,
       at?: unknown,
