@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"net/url"
 	"strings"
 
@@ -113,7 +114,15 @@ var ErrUnverified = problem.New("unverified", "Confirm your email address with t
 
 // ClaimHandle takes a handle, or changes the one the account has.
 func (u *User) ClaimHandle(ctx context.Context, handle string) error {
-	return u.Call(ctx, "POST", "/handle", map[string]string{"handle": handle}, nil)
+	body, _ := json.Marshal(map[string]string{"handle": handle}) // strings always encode
+	request, err := u.authorize(ctx, jsonRequest("POST", "/handle", body))
+	if err != nil {
+		return err
+	}
+	if _, err = u.client.fetch(ctx, request); err != nil && handleRefusals[err.Error()] != nil {
+		return handleRefusals[err.Error()]
+	}
+	return u.explain(err)
 }
 
 // ExportAccount gives, as JSON, all that the server holds about the account.

@@ -50,12 +50,6 @@ func (u *User) authorize(ctx context.Context, request Request) (Request, error) 
 }
 
 func (u *User) explain(err error) error {
-	if problem.Status(err) == 0 {
-		return err
-	}
-	if refused, known := handleRefusals[err.Error()]; known {
-		return refused
-	}
 	if problem.Status(err) == 401 {
 		u.client.currentSignIn().distrust()
 		return ErrTokenRefused
@@ -75,9 +69,13 @@ func (u *User) Fetch(ctx context.Context, request Request) ([]byte, error) {
 
 // Call sends body as JSON and decodes the answer into answer. Either may be nil.
 func (u *User) Call(ctx context.Context, method, path string, body, answer any) error {
-	request, err := jsonRequest(method, path, body)
-	if err != nil {
-		return err
+	request := Request{Method: method, URL: path}
+	if body != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return err
+		}
+		request = jsonRequest(method, path, encoded)
 	}
 	text, err := u.Fetch(ctx, request)
 	if err != nil || answer == nil {
@@ -86,27 +84,20 @@ func (u *User) Call(ctx context.Context, method, path string, body, answer any) 
 	return decode(text, answer)
 }
 
-func jsonRequest(method, path string, body any) (request Request, err error) {
-	request = Request{Method: method, URL: path}
-	if body != nil {
-		request.Header = map[string]string{"Content-Type": "application/json"}
-		request.Body, err = json.Marshal(body)
-	}
-	return request, err
+func jsonRequest(method, path string, body []byte) Request {
+	return Request{Method: method, URL: path, Header: map[string]string{"Content-Type": "application/json"}, Body: body}
 }
 
 // Infer sends one Messages request, once, and gives its event stream. The server counts it against
 // the budget of turnID, and never answers one requestID twice.
-func (u *User) Infer(ctx context.Context, body any, turnID, requestID string) (io.ReadCloser, error) {
-	request, err := jsonRequest("POST", "/api/easel-inference", body)
-	if err != nil {
-		return nil, err
-	}
+func (u *User) Infer(ctx context.Context, body []byte, turnID, requestID string) (io.ReadCloser, error) {
+	request := jsonRequest("POST", "/api/easel-inference", body)
 	if u.client.Server().extended() { // another server's CORS rules would refuse the headers
 		request.Header["X-Aesel-Turn"] = turnID
 		request.Header["Idempotency-Key"] = requestID
 	}
-	if request, err = u.authorize(ctx, request); err != nil {
+	request, err := u.authorize(ctx, request)
+	if err != nil {
 		return nil, err
 	}
 	stream, err := u.client.open(ctx, request)

@@ -23,9 +23,12 @@ type Turn struct {
 	Resume     string // what this provider last passed to Sink.Remember; empty if another has spoken since
 }
 
+// StudioRole marks a Line that tells what the studio did, such as saving a revision.
+const StudioRole = "studio"
+
 // Line is one earlier message.
 type Line struct {
-	Role string `json:"role"` // "user" or "assistant"
+	Role string `json:"role"` // "user", "assistant" or StudioRole
 	Text string `json:"text"`
 }
 

@@ -1,0 +1,110 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/aesthetic-computer/aesel/preview"
+	"github.com/aesthetic-computer/aesel/storage"
+)
+
+const (
+	// A piece may still throw after its first frame.
+	watchBeforePublishing = 1500 * time.Millisecond
+	// A pause in typing is not the end of it.
+	quietAfterTyping = 10 * time.Second
+	// A host with no preview saves often, from an editor, and has no frame to wait for.
+	quietAfterSave = 2500 * time.Millisecond
+	gapAfterUpload = 12 * time.Second
+)
+
+// SetAutoPublish turns auto-publish on or off for the open notebook. What is public stays public.
+func (s *Session) SetAutoPublish(on bool) error {
+	return s.update(func(d *desk) error {
+		if on && s.config.NeverPublish {
+			return errNeverPublish
+		}
+		d.publishing.forget()
+		s.configure(d, func(settings *storage.Settings) { settings.AutoPublish = on })
+		return nil
+	})
+}
+
+// isPublished reports whether the receipt is for this very revision, owner and address.
+func (d *desk) isPublished() bool {
+	settings := d.notebook.Settings()
+	receipt := settings.Receipt
+	return receipt != nil && receipt.SourceHash == d.sourceHash() && receipt.Revision == d.notebook.Head().Version &&
+		receipt.Owner == d.user.Account().Handle && receipt.Slug == settings.Slug
+}
+
+// wantsAutoPublish is true of a finished revision that has rendered, where there is a preview to say so.
+func (s *Session) wantsAutoPublish(d *desk) bool {
+	settings := d.notebook.Settings()
+	if s.account != Ready || s.config.NeverPublish || !settings.AutoPublish || settings.Draft != nil || s.turn != nil ||
+		d.untouched() || d.isPublished() || d.publishing.failedOn == d.sourceHash() {
+		return false
+	}
+	if s.config.Preview == nil {
+		return true
+	}
+	evidence := s.stage.verifier.Evidence()
+	return s.stage.showing == ShowingCurrent && evidence.Status == preview.Rendered && evidence.SourceHash == d.sourceHash()
+}
+
+func (s *Session) autoPublishAt(d *desk) time.Time {
+	times := []time.Time{s.stage.renderedAt.Add(watchBeforePublishing), d.typing.last.Add(quietAfterTyping)}
+	if s.config.Preview == nil {
+		times = append(times, s.stage.renderedAt.Add(quietAfterSave), d.publishing.lastAt.Add(gapAfterUpload))
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
+
+func (s *Session) planAutoPublish() {
+	d := s.desk
+	if d == nil {
+		return
+	}
+	d.publishing.planner.stop()
+	if d.publishing.active > 0 || !s.wantsAutoPublish(d) {
+		return
+	}
+	s.setAlarm(&d.publishing.planner, time.Until(s.autoPublishAt(d)), func() {
+		d.publishing.active++
+		s.changed()
+		go s.autoPublish(d.ctx, d, d.notebook, true) //nolint:errcheck // State shows the problem
+	})
+}
+
+// autoPublish looks again, once it is its turn, at whether the revision should go out.
+func (s *Session) autoPublish(ctx context.Context, d *desk, notebook *storage.Notebook, paced bool) error {
+	return s.publish(ctx, d, notebook, func(*release) error {
+		if d.notebook != notebook || !s.wantsAutoPublish(d) || paced && time.Until(s.autoPublishAt(d)) > 0 {
+			return errNotDue
+		}
+		return s.publishable(d)
+	})
+}
+
+// FinishPublishing sends now what auto-publish would send soon. A host calls it before it exits. The
+// error is why the current revision is not public, if an upload has failed.
+func (s *Session) FinishPublishing(ctx context.Context) error {
+	s.await(ctx, 2*time.Minute, func() bool { return s.desk == nil || s.desk.publishing.active == 0 })
+	var d *desk
+	var notebook *storage.Notebook
+	err := s.update(func(open *desk) error {
+		if open.publishing.failedOn == open.sourceHash() {
+			return open.publishing.problem
+		}
+		if s.wantsAutoPublish(open) {
+			d, notebook = open, open.notebook
+			d.publishing.active++
+		}
+		return nil
+	})
+	if d == nil {
+		return err
+	}
+	return s.autoPublish(ctx, d, notebook, s.config.Preview != nil)
+}

@@ -1,0 +1,203 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/aesthetic-computer/aesel/session/client"
+	"github.com/aesthetic-computer/aesel/session/hosted"
+	"github.com/aesthetic-computer/aesel/session/problem"
+	"github.com/aesthetic-computer/aesel/session/provider"
+	"github.com/aesthetic-computer/aesel/storage"
+)
+
+const (
+	maxPromptLength = 32768
+	turnLockWait    = 1500 * time.Millisecond // a window that is closing lets go within this
+)
+
+// The states of a prompt's turn, and of a reply.
+const (
+	Running     = "running"
+	Interrupted = "interrupted"
+	Failed      = "failed"
+)
+
+var errLongPrompt = problem.New("too_long", "A prompt has at most %d characters.", maxPromptLength)
+
+// turn is one prompt being answered.
+type turn struct {
+	session *Session
+	id      string
+	cancel  context.CancelFunc
+	done    chan struct{}
+
+	// These are set once the prompt is in the notebook.
+	desk     *desk
+	notebook *storage.Notebook
+	promptID string
+	provider string
+	seen     string // the source as the model knows it
+
+	replyID   string
+	reply     strings.Builder
+	approvals []pendingApproval
+}
+
+// Ask runs a turn, and returns when it has ended. A turn that was stopped is no error.
+func (s *Session) Ask(ctx context.Context, text string) error {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return problem.New("empty", "Describe a piece first.")
+	}
+	if utf8.RuneCountInString(text) > maxPromptLength {
+		return errLongPrompt
+	}
+	turnCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	t := &turn{session: s, id: rand.Text(), cancel: cancel, done: make(chan struct{})}
+	defer close(t.done)
+	asked, err := s.claimTurn(t)
+	if err != nil {
+		return err
+	}
+	release, err := s.runTurn(turnCtx, t, asked, text)
+	defer release()
+	if turnCtx.Err() != nil && !errors.Is(err, client.ErrAccountChanged) {
+		err = context.Canceled
+	}
+	err = s.recheck(ctx, err)
+	if t.provider == hosted.ID {
+		s.accountForTurn(turnCtx, t)
+	}
+	s.locked(func() { s.endTurn(t, err) })
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// claimTurn makes t the running turn, and gives the desk that the prompt was typed at.
+func (s *Session) claimTurn(t *turn) (*desk, error) {
+	s.lock()
+	defer s.unlock()
+	if s.turn != nil {
+		return nil, errBusy
+	}
+	s.turn = t
+	s.changed()
+	return s.desk, nil
+}
+
+// runTurn passes the gate, takes the notebook's lock, and lets the provider answer. The caller releases
+// the lock once the turn's end is saved.
+func (s *Session) runTurn(ctx context.Context, t *turn, asked *desk, text string) (release func(), err error) {
+	release = func() {}
+	d, err := s.verify(ctx)
+	if asked != nil && d != nil && asked != d {
+		return release, client.ErrAccountChanged
+	}
+	if err != nil {
+		return release, err
+	}
+	var notebook *storage.Notebook
+	s.locked(func() { notebook = d.notebook })
+	unlock, err := s.lockTurns(ctx, notebook)
+	if err != nil {
+		return release, cmp.Or(ctx.Err(), error(problem.New("busy", "Another window is running a turn in this notebook.")))
+	}
+	var answer func() error
+	s.locked(func() { answer, err = s.beginTurn(ctx, t, d, text) })
+	if err != nil {
+		return unlock, err
+	}
+	return unlock, answer()
+}
+
+func (s *Session) lockTurns(ctx context.Context, notebook *storage.Notebook) (release func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, turnLockWait)
+	defer cancel()
+	return s.config.Locks.Acquire(ctx, "aesel.turn."+notebook.ID())
+}
+
+// beginTurn saves the prompt, and gives the call that answers it.
+func (s *Session) beginTurn(ctx context.Context, t *turn, d *desk, text string) (answer func() error, err error) {
+	if s.turn != t || ctx.Err() != nil {
+		return nil, context.Canceled
+	}
+	s.refresh(d)
+	s.commitDraft(d)
+	s.markInterrupted(d.notebook)
+	t.desk, t.notebook, t.seen, t.provider = d, d.notebook, d.workingSource(), s.providerID(d)
+	job := provider.Turn{
+		ID: t.id, NotebookID: d.notebook.ID(), Text: text, Model: s.modelID(d),
+		Source: t.seen, Earlier: conversation(d.notebook.Entries()),
+	}
+	t.promptID = t.add(storage.Entry{Role: "user", Text: text, Status: Running}).ID
+	s.configure(d, func(settings *storage.Settings) {
+		if strings.TrimSpace(settings.Composer) == text {
+			settings.Composer = ""
+		}
+		if settings.Title == untitled {
+			settings.Title = titleFrom(text)
+		}
+		var resumable bool
+		if job.Resume, resumable = strings.CutPrefix(settings.Resume, t.provider+":"); !resumable {
+			job.Resume, settings.Resume = "", ""
+		}
+	})
+	s.changed()
+	if vendor := s.vendor(t.provider); vendor != nil {
+		return func() error { return vendor.Run(ctx, job, t) }, nil
+	}
+	model, _ := s.client.Server().Model(job.Model)
+	hostedJob := hosted.Job{Turn: job, Revision: d.notebook.Head().Version, Images: model.Images, Inference: d.user, Bench: t}
+	if s.stage.showing == ShowingCurrent {
+		hostedJob.Failure = s.stage.verifier.Evidence().Error
+	}
+	return func() error { return hosted.Run(ctx, hostedJob) }, nil
+}
+
+// endTurn records how a turn ended. From then on nothing that its provider does has any effect.
+func (s *Session) endTurn(t *turn, err error) {
+	if s.turn != t {
+		return
+	}
+	t.cancel()
+	if t.promptID != "" {
+		status := ""
+		switch {
+		case errors.Is(err, context.Canceled):
+			status = Interrupted
+			t.endReply(Interrupted)
+		case err != nil:
+			status = Failed
+			t.endReply(Interrupted)
+			t.addProblem(problem.Of(err))
+		default:
+			t.endReply("")
+		}
+		s.amend(t.notebook, t.promptID, func(entry *storage.Entry) { entry.Status = status })
+		s.save(t.desk)
+	}
+	s.turn = nil
+	s.changed()
+}
+
+func (s *Session) amend(notebook *storage.Notebook, id string, change func(*storage.Entry)) {
+	s.announce(notebook, notebook.UpdateEntry(id, change))
+}
+
+// Stop interrupts the running turn, and waits for it to end.
+func (s *Session) Stop() {
+	var t *turn
+	if s.locked(func() { t = s.turn }); t != nil {
+		t.cancel()
+		<-t.done
+	}
+}
