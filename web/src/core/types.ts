@@ -159,7 +159,7 @@ export type SessionEvent =
   /** A running reply grew by `text`; `patches` bring its rendering up to date. */
   | { type: "delta"; entryId: string; text: string; patches: Patch[] }
   /** The model is writing source: `text` adds to it, and `start` begins it afresh. */
-  | { type: "writing"; text: string; start: boolean };
+  | { type: "writing"; text: string; start?: boolean };
 
 export interface Capture {
   certified: boolean;
@@ -167,6 +167,11 @@ export interface Capture {
   sourceHash: string;
   /** Base64, at the piece's own resolution. Absent unless certified. */
   png?: string;
+}
+
+export interface MarkdownStream {
+  write(text: string): Patch[];
+  close(): void;
 }
 
 export interface Starter {
@@ -191,6 +196,8 @@ export interface Session {
   entries(): Entry[];
   /** Safe HTML for a finished reply. */
   renderMarkdown(text: string): string;
+  /** Renders text of the host's own as it grows. */
+  streamMarkdown(): MarkdownStream;
   checkSource(source: string): Diagnostic[];
   pieceAPI(): ApiEntry[];
   starters(): Starter[];

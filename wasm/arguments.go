@@ -1,0 +1,60 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"encoding/json"
+
+	"github.com/aesthetic-computer/aesel/session/problem"
+)
+
+// call is one use of a command.
+type call struct {
+	*binding
+	name      string
+	arguments string // a JSON array
+}
+
+type handler func(c call) (any, error)
+
+// decode fills targets from the arguments. The first `required` of them must be given.
+func (c call) decode(required int, targets ...any) error {
+	var given []json.RawMessage
+	if err := json.Unmarshal([]byte(c.arguments), &given); err != nil {
+		return err
+	}
+	for i, target := range targets {
+		if i >= len(given) || string(given[i]) == "null" {
+			if i < required {
+				return problem.New("bad_argument", "%s() lacks argument %d.", c.name, i+1)
+			}
+		} else if err := json.Unmarshal(given[i], target); err != nil {
+			return problem.New("bad_argument", "Argument %d of %s() is of the wrong type.", i+1, c.name)
+		}
+	}
+	return nil
+}
+
+// taking adapts a handler with one required argument.
+func taking[A any](handle func(c call, a A) (any, error)) handler {
+	return func(c call) (any, error) {
+		var a A
+		if err := c.decode(1, &a); err != nil {
+			return nil, err
+		}
+		return handle(c, a)
+	}
+}
+
+// takingTexts adapts a handler with two strings, of which the first `required` must be given.
+func takingTexts(required int, handle func(c call, a, b string) (any, error)) handler {
+	return func(c call) (any, error) {
+		var a, b string
+		if err := c.decode(required, &a, &b); err != nil {
+			return nil, err
+		}
+		return handle(c, a, b)
+	}
+}
+
+func asText(file []byte, err error) (any, error) { return string(file), err }

@@ -1,0 +1,45 @@
+// Carries one session's calls into the core, and their answers back.
+import { aeselError } from "./error.ts";
+import type { Core } from "./load.ts";
+import type { AeselError, Problem } from "./types.ts";
+
+export interface Channel {
+  read(name: string, ...args: unknown[]): unknown;
+  run(name: string, ...args: unknown[]): Promise<unknown>;
+  /** Refuses every waiting and later call. */
+  fail(error: AeselError): void;
+}
+
+function unwrap(answer: string): unknown {
+  const { value, error }: { value?: unknown; error?: Problem } = JSON.parse(answer);
+  if (error) throw aeselError(error);
+  return value;
+}
+
+let sessions = 0;
+
+export function openChannel(core: Core, settings: object, host: object): Channel {
+  const id = ++sessions;
+  const waiting = new Set<(error: AeselError) => void>();
+  let failure: AeselError | undefined;
+  unwrap(core.open(id, JSON.stringify(settings), host));
+  return {
+    read(name, ...args) {
+      if (failure) throw failure;
+      return unwrap(core.read(id, name, JSON.stringify(args)));
+    },
+    run: (name, ...args) =>
+      new Promise<string>((resolve, reject) => {
+        if (failure) throw failure;
+        waiting.add(reject);
+        core.run(id, name, JSON.stringify(args), (answer) => {
+          waiting.delete(reject);
+          resolve(answer);
+        });
+      }).then(unwrap),
+    fail(error) {
+      failure = error;
+      for (const reject of waiting) reject(error);
+    },
+  };
+}

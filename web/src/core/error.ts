@@ -1,0 +1,4 @@
+import type { AeselError, Problem } from "./types.ts";
+
+export const aeselError = ({ code, message }: Problem): AeselError =>
+  Object.assign(new Error(message), { code });

@@ -1,0 +1,73 @@
+// Starts the WASM core. One instance serves every session of a page or process.
+import { buildID, coreURL } from "aesel:assets";
+import "aesel:go-loader";
+import { aeselError } from "./error.ts";
+import type { AeselError } from "./types.ts";
+
+declare const Go: new () => {
+  env: Record<string, string>;
+  importObject: WebAssembly.Imports;
+  exit(code: number): void;
+  run(instance: WebAssembly.Instance): Promise<void>;
+};
+
+/** The entry points of wasm/bridge.go. Arguments and answers are JSON text. */
+interface EntryPoints {
+  buildID: string;
+  open(id: number, settings: string, host: object): string;
+  read(id: number, name: string, args: string): string;
+  run(id: number, name: string, args: string, settle: (answer: string) => void): void;
+}
+
+export interface Core extends EntryPoints {
+  /** Each is called once if the core dies. */
+  crashListeners: Set<(error: AeselError) => void>;
+}
+
+export type Instantiate = (url: URL, imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>;
+
+const overHTTP: Instantiate = async (url, imports) =>
+  (await WebAssembly.instantiateStreaming(fetch(url), imports)).instance;
+
+let running: Promise<Core> | undefined;
+
+export function loadCore(instantiate: Instantiate = overHTTP): Promise<Core> {
+  running ??= start(instantiate).catch((error: unknown) => {
+    running = undefined;
+    throw error;
+  });
+  return running;
+}
+
+async function start(instantiate: Instantiate): Promise<Core> {
+  const go = new Go();
+  const instance = await instantiate(coreURL, go.importObject).catch((cause: unknown) => {
+    throw aeselError({
+      code: "core_unavailable",
+      message: `The session core could not be loaded (${cause}).`,
+    });
+  });
+  const crashListeners: Core["crashListeners"] = new Set();
+  // Go hands over its entry points as it starts, through a global that is there for that moment only.
+  const globals: Record<string, unknown> = globalThis;
+  const receiver = "__aeselReceiveCore";
+  let entryPoints: EntryPoints | undefined;
+  globals[receiver] = (given: EntryPoints) => {
+    entryPoints = given;
+  };
+  go.env = { AESEL_RECEIVER: receiver };
+  go.exit = () => {
+    running = undefined;
+    const error = aeselError({ code: "crashed", message: "The session core stopped. Saved work is safe." });
+    for (const listener of [...crashListeners]) queueMicrotask(() => listener(error));
+  };
+  void go.run(instance);
+  delete globals[receiver];
+  if (entryPoints?.buildID !== buildID) {
+    throw aeselError({
+      code: "version_mismatch",
+      message: `The JavaScript (build ${buildID}) and the WASM (build ${entryPoints?.buildID}) are from different releases. Deploy them together.`,
+    });
+  }
+  return { ...entryPoints, crashListeners };
+}

@@ -1,0 +1,58 @@
+// The session's methods, which wasm/commands.go implements under the same names.
+import type { Session } from "./types.ts";
+
+/** These answer at once. */
+export const readNames = [
+  "state",
+  "entries",
+  "renderMarkdown",
+  "checkSource",
+  "pieceAPI",
+  "starters",
+] as const satisfies (keyof Session)[];
+
+/** These return promises. */
+export const commandNames = [
+  "restore",
+  "adoptToken",
+  "claimHandle",
+  "signOut",
+  "exportAccount",
+  "deleteAccount",
+  "ask",
+  "stop",
+  "setComposer",
+  "setModel",
+  "setProvider",
+  "respondToApproval",
+  "editSource",
+  "typeSource",
+  "revisions",
+  "revision",
+  "previewRevision",
+  "restoreRevision",
+  "restartPreview",
+  "setPaused",
+  "capture",
+  "newPiece",
+  "resumeSession",
+  "searchNotebooks",
+  "thumbnail",
+  "renameNotebook",
+  "duplicateNotebook",
+  "deleteNotebook",
+  "undeleteNotebook",
+  "exportNotebook",
+  "exportAll",
+  "importNotebook",
+  "remix",
+  "publish",
+  "unpublish",
+  "setAutoPublish",
+  "setSlug",
+  "refreshCredits",
+  "setTurnBudget",
+  "statement",
+  "statementCSV",
+  "checkout",
+] as const satisfies (keyof Session)[];
