@@ -43,6 +43,9 @@ var errTimeout = problem.New("timeout", "The server stopped answering. Nothing w
 
 // open sends a request once, and gives the body of a 2xx answer.
 func (c *Client) open(ctx context.Context, request Request) (io.ReadCloser, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	body := &watchedBody{ctx: ctx, cancel: cancel, timer: time.AfterFunc(headerTimeout, func() { cancel(errTimeout) })}
 	response, err := c.transport.Do(ctx, request)
