@@ -82,8 +82,14 @@ export function App({ session, site, preview, canvas, signIn, failure }: AppProp
     document.title = title ? `${title} · Aesel` : "Aesel";
   }, [title]);
 
-  if (failure) return <FailureScreen failure={failure} notebook={state.notebook} />;
   const gated = isGated(state);
+  useEffect(() => {
+    if (!gated) return;
+    openSheet(null);
+    setProblem("");
+  }, [gated]);
+
+  if (failure) return <FailureScreen failure={failure} notebook={state.notebook} />;
   return (
     <StudioContext.Provider value={studio}>
       {gated && <Gate signIn={signIn} />}

@@ -1,4 +1,5 @@
 // Opens the real studio in a real browser, against a real server and a scripted model.
+import { readFile } from "node:fs/promises";
 import { after, before } from "node:test";
 import { PNG } from "pngjs";
 import { launchBrowser } from "./browser.mjs";
@@ -95,3 +96,39 @@ export function middlePixel(bytes) {
   const at = ((height >> 1) * width + (width >> 1)) * 4;
   return [...data.subarray(at, at + 3)];
 }
+
+/** Waits until the middle of a page, or of a locator, has this colour on screen. */
+export async function showsColour(target, colour) {
+  const deadline = Date.now() + patienceMs;
+  for (let seen; String(seen) !== String(colour); seen = middlePixel(await target.screenshot())) {
+    if (Date.now() > deadline) throw new Error(`the screen shows ${seen}, not ${colour}`);
+  }
+}
+
+/** Clicks a control that saves a file, and resolves to the file. */
+export async function download(control) {
+  const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+  return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
+}
+
+/** Makes a revision without the model, and waits for the preview's verdict on it. */
+export async function runSource(page, source) {
+  await page.evaluate((text) => window.aesel.editSource(text), source);
+  await until(page, ({ preview }) => preview.status !== "loading");
+}
+
+/** A promise for a test to resolve: among a reply's `parts`, it holds the stream open. */
+export function pause() {
+  let resume;
+  const promise = new Promise((resolve) => {
+    resume = resolve;
+  });
+  return Object.assign(promise, { resume });
+}
+
+/** Overrides fields of the server's real answers, for states that it cannot be brought into. */
+export const amendJSON = (scope, pattern, fields) =>
+  scope.route(pattern, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, json: { ...(await response.json()), ...fields } });
+  });

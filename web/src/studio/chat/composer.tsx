@@ -18,6 +18,8 @@ export function Composer({ onSend }: { onSend(): void }) {
   const { notebook, busy } = state;
   const field = useRef<HTMLTextAreaElement>(null);
   const linked = useRef(false);
+  // The core keeps a prompt as unsent until its turn begins, but the field empties at once.
+  const sending = useRef<string>(null);
 
   function show(text: string) {
     const input = field.current;
@@ -30,7 +32,10 @@ export function Composer({ onSend }: { onSend(): void }) {
   const link = useMemo(
     () =>
       linkText({
-        read: () => session.state().notebook?.composer ?? "",
+        read() {
+          const text = session.state().notebook?.composer ?? "";
+          return text === sending.current ? "" : text;
+        },
         write: (text) => session.setComposer(text),
         show,
       }),
@@ -38,6 +43,7 @@ export function Composer({ onSend }: { onSend(): void }) {
   );
 
   function change(text: string) {
+    sending.current = null;
     show(text);
     if (linked.current) attempt(() => link.push(text));
     else earlyText.keep(text);
@@ -62,7 +68,8 @@ export function Composer({ onSend }: { onSend(): void }) {
     const text = field.current?.value ?? "";
     if (!notebook || busy || !text.trim()) return;
     onSend();
-    change("");
+    sending.current = text;
+    show("");
     await attempt(async () => {
       try {
         await session.ask(text);
@@ -72,6 +79,9 @@ export function Composer({ onSend }: { onSend(): void }) {
         if (now?.id !== notebook.id || now.turns > notebook.turns) return;
         change([text, field.current?.value].filter(Boolean).join("\n"));
         throw error;
+      } finally {
+        sending.current = null;
+        link.pull();
       }
     });
   }
@@ -91,6 +101,7 @@ export function Composer({ onSend }: { onSend(): void }) {
         <div class="prompt-field">
           <textarea
             ref={field}
+            id="prompt"
             rows={1}
             aria-label="Prompt"
             placeholder={notebook?.turns ? "What should change?" : "Describe a piece…"}

@@ -2,20 +2,36 @@
 import { useMemo } from "preact/hooks";
 import { useStudio } from "../studio-context.ts";
 
+const promptsOffered = 3;
+
 export function Welcome() {
   const { session, attempt } = useStudio();
   const starters = useMemo(() => session.starters(), [session]);
 
+  async function offer(prompt: string) {
+    await session.setComposer(prompt);
+    document.getElementById("prompt")?.focus();
+  }
+
   return (
-    <div class="welcome stack">
+    <div class="welcome">
       <h2>What shall we make?</h2>
-      <p class="muted">Say it in your own words, or open one of these and change it.</p>
+      <h3 class="label">Say it in your own words, or borrow some</h3>
+      <ul class="prompts plain-list" aria-label="Starter prompts">
+        {starters.slice(0, promptsOffered).map(({ name, prompt }) => (
+          <li key={name}>
+            <button type="button" onClick={() => attempt(() => offer(prompt))}>
+              {prompt}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <h3 class="label">Or open a finished piece and change it</h3>
       <ul class="starters plain-list" aria-label="Starters">
         {starters.map(({ name, title, prompt }) => (
           <li key={name}>
-            <button type="button" onClick={() => attempt(() => session.newPiece(name))}>
-              <b>{title}</b>
-              <span>{prompt}</span>
+            <button type="button" title={prompt} onClick={() => attempt(() => session.newPiece(name))}>
+              {title}
             </button>
           </li>
         ))}
