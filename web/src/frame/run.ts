@@ -1,0 +1,156 @@
+// One load of one piece: its worker, its ticks, and the moment when it may be said to have painted.
+import type { Size } from "../preview/messages.ts";
+import type { StoreChange, StoreEntry } from "../preview/store-entries.ts";
+import type { Input } from "../runtime/index.ts";
+import type { Answer, FromWorker, Start, ToWorker } from "../worker/messages.ts";
+import { Pulse } from "./pulse.ts";
+import type { Reporter } from "./reporter.ts";
+import type { Speaker } from "./speaker.ts";
+import type { Stage } from "./stage.ts";
+import { Watchdog } from "./watchdog.ts";
+import { type PieceWorker, prepareWorker, takeWorker } from "./workers.ts";
+
+const LEAVE_WITHIN_MS = 1000;
+/** The next worker starts after this pause, so as not to slow the capture of a first frame. */
+const PREPARE_AFTER_MS = 40;
+const MS_BETWEEN_JUMPS = 1000;
+const MAX_JUMP_LENGTH = 200;
+
+export interface RunServices {
+  stage: Stage;
+  speaker: Speaker;
+  reporter: Reporter;
+  save(changes: StoreChange[]): void;
+  jump(name: string): void;
+}
+
+export class Run {
+  readonly #worker: PieceWorker = takeWorker();
+  readonly #pulse = new Pulse(() => this.#tick());
+  readonly #watchdog = new Watchdog((message) => this.#stop("stalled", message));
+  #state: "starting" | "painting" | "over" = "starting";
+  /** One tick is out at a time, so a slow piece drops frames and builds no queue. */
+  #ticking = false;
+  #tickIsDue = false;
+  /** An answer that came during a pause or in a hidden tab. */
+  #unseen: Answer | null = null;
+  #spare: ArrayBuffer | null = null;
+  #nextJumpAt = 0;
+  #onLeft?: (remembered: StoreEntry[]) => void;
+
+  constructor(
+    start: Start,
+    private readonly services: RunServices,
+  ) {
+    this.#worker.port.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#hear(data);
+    this.#send(start);
+  }
+
+  setRunning(running: boolean): void {
+    if (this.#state === "over") return;
+    this.#pulse.setRunning(running);
+    if (running && this.#unseen) this.#present(this.#unseen);
+  }
+
+  input(input: Input): void {
+    // A release still goes through a pause, or the key would stay held.
+    const isRelease = "phase" in input && input.phase === "up";
+    if (this.#pulse.running || isRelease) this.#send({ type: "input", input });
+  }
+
+  resize(size: Size): void {
+    this.#send({ type: "resize", size });
+  }
+
+  /** Runs the piece's `leave`. Resolves to what it had in its store, or null if it cannot say. */
+  async leave(): Promise<StoreEntry[] | null> {
+    const canAnswer = this.#state !== "over" && !this.#watchdog.suspicious;
+    this.#end();
+    const remembered = await new Promise<StoreEntry[] | null>((resolve) => {
+      this.#onLeft = resolve;
+      this.#worker.port.postMessage({ type: "leave" } satisfies ToWorker);
+      if (canAnswer) setTimeout(resolve, LEAVE_WITHIN_MS, null);
+      else resolve(null);
+    });
+    this.#worker.terminate();
+    return remembered;
+  }
+
+  #send(message: ToWorker, transfer: Transferable[] = []): void {
+    if (this.#state !== "over") this.#worker.port.postMessage(message, transfer);
+  }
+
+  #tick(): void {
+    this.#tickIsDue = this.#ticking;
+    if (this.#ticking || !this.#pulse.running) return;
+    const spare = this.#spare;
+    this.#spare = null;
+    this.#ticking = true;
+    this.#watchdog.asked();
+    this.#send({ type: "tick", now: this.#pulse.now, spare }, spare ? [spare] : []);
+  }
+
+  #hear(message: FromWorker): void {
+    const { reporter, save } = this.services;
+    if ("saves" in message && message.saves.length > 0) save(message.saves);
+    if (message.type === "left") this.#onLeft?.(message.remembered);
+    if (this.#state === "over") return;
+
+    if (message.type === "loaded") reporter.tell("loaded");
+    else if (message.type === "booted") this.#tick();
+    else if (message.type === "logs") reporter.printed(message.events);
+    else if (message.type === "answer") {
+      this.#watchdog.answered(message.picture !== null);
+      this.#unseen = message;
+      if (this.#pulse.running) this.#present(message);
+    } else if (message.type === "error") {
+      // With no frame of its own yet, it must not replace the last good one.
+      if (message.fatal || this.#state === "starting") this.#kill();
+      reporter.problem("failed", message.event);
+    }
+  }
+
+  #present({ picture, sounds, cursor, label, jump }: Answer): void {
+    const { stage, speaker, reporter } = this.services;
+    this.#unseen = null;
+    this.#ticking = false;
+    try {
+      if (picture) this.#spare = stage.draw(reporter.identity, picture);
+    } catch {
+      this.#stop("failed", "The piece's screen.pixels no longer match screen.width and screen.height.");
+      return;
+    }
+    if (picture && this.#state === "starting") {
+      this.#state = "painting";
+      reporter.tell("painted");
+      setTimeout(prepareWorker, PREPARE_AFTER_MS);
+    }
+    if (this.#tickIsDue) this.#tick();
+    if (this.#state === "painting") stage.decorate(cursor, label);
+    if (sounds.length > 0) speaker.play(sounds);
+    if (typeof jump === "string" && this.#pulse.now >= this.#nextJumpAt) {
+      this.#nextJumpAt = this.#pulse.now + MS_BETWEEN_JUMPS;
+      this.services.jump(jump.slice(0, MAX_JUMP_LENGTH));
+    }
+  }
+
+  #stop(kind: "failed" | "stalled", message: string): void {
+    this.#kill();
+    this.services.reporter.problem(kind, { level: "error", message, at: Date.now() });
+  }
+
+  #kill(): void {
+    this.#end();
+    this.#worker.terminate();
+    prepareWorker();
+  }
+
+  #end(): void {
+    if (this.#state === "over") return;
+    this.#state = "over";
+    this.#pulse.setRunning(false);
+    this.#watchdog.stop();
+    this.services.speaker.silence();
+    this.services.stage.decorate("native", "");
+  }
+}

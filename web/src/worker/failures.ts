@@ -1,0 +1,81 @@
+// Reports whatever the piece throws, at its own line and column.
+import type { ConsoleEvent } from "../preview/port.ts";
+import { LimitError } from "../runtime/index.ts";
+import { formatLog } from "./inspect.ts";
+import type { Send } from "./line.ts";
+
+/** A hook that throws does so on every frame; these many different errors say enough. */
+const MAX_ERRORS = 20;
+
+type Place = Pick<ConsoleEvent, "line" | "column">;
+
+export interface Failures {
+  /** Stack frames at this address are the piece's own. */
+  setPieceURL(url: string): void;
+  report(error: unknown): void;
+  /** Reports why the module could not be imported. */
+  reportLoad(error: unknown): void;
+}
+
+export function watchFailures(send: Send, flushLogs: () => void): Failures {
+  const { now } = Date;
+  const rethrow = reportError.bind(self);
+  const seen = new Set<string>();
+  let pieceURL = "blob:";
+  let failed = false;
+  // Deep enough to get past the runtime's own frames.
+  Error.stackTraceLimit = 40;
+
+  function placeInStack(error: unknown): Place | undefined {
+    const stack = error instanceof Object ? Reflect.get(error, "stack") : "";
+    const [, line, column] = /^:(\d+):(\d+)/.exec(String(stack).split(pieceURL)[1] ?? "") ?? [];
+    return line ? { line: Number(line), column: Number(column) } : undefined;
+  }
+
+  function describeAndSend(error: unknown, fallback?: Place): void {
+    const fatal = error instanceof LimitError;
+    const text = fatal ? error.message : formatLog([error]);
+    const message = text.replaceAll(pieceURL, "the piece");
+    const place = placeInStack(error) ?? fallback;
+    const key = `${place?.line} ${message}`;
+    if (failed && !fatal && (seen.has(key) || seen.size >= MAX_ERRORS)) return;
+    seen.add(key);
+    flushLogs();
+    send({ type: "error", event: { level: "error", message, at: now(), ...place }, fatal });
+  }
+
+  /** Describing an error runs code that the piece can patch. The first failure goes out regardless. */
+  function guarded(describe: () => void): void {
+    try {
+      describe();
+    } catch {
+      const message = "The piece threw a value that cannot be shown.";
+      if (!failed) send({ type: "error", event: { level: "error", message, at: now() }, fatal: false });
+    }
+    failed = true;
+  }
+
+  // These are added first and capture, so no listener of the piece can get in ahead of them.
+  const onError = (event: ErrorEvent) =>
+    guarded(() => {
+      event.preventDefault();
+      const { error, message, filename, lineno: line, colno: column } = event;
+      describeAndSend(error ?? message, filename === pieceURL ? { line, column } : undefined);
+    });
+  const onRejection = (event: PromiseRejectionEvent) =>
+    guarded(() => {
+      event.preventDefault();
+      describeAndSend(event.reason);
+    });
+  addEventListener("error", onError, true);
+  addEventListener("unhandledrejection", onRejection, true);
+
+  return {
+    setPieceURL(url) {
+      pieceURL = url;
+    },
+    report: (error) => guarded(() => describeAndSend(error)),
+    // A syntax error has no stack. Its place is known only to an error event.
+    reportLoad: rethrow,
+  };
+}

@@ -1,0 +1,52 @@
+// What the frame and a worker say to each other, over a port that the piece cannot reach.
+// The worker knows no identity: the frame adds that of the load which the port belongs to.
+import type { Size, Surroundings } from "../preview/messages.ts";
+import type { ConsoleEvent } from "../preview/port.ts";
+import type { StoreChange, StoreEntry } from "../preview/store-entries.ts";
+import type { Input } from "../runtime/index.ts";
+import type { SoundCommand } from "../sound/commands.ts";
+
+export interface StoreContents {
+  saved: StoreEntry[];
+  /** What the last piece with this store left in it without persisting. */
+  remembered: StoreEntry[];
+}
+
+export interface Start {
+  type: "start";
+  source: string;
+  size: Size;
+  surroundings: Surroundings;
+  store: StoreContents;
+}
+
+export type ToWorker =
+  | Start
+  /** `now` is in milliseconds and stands still in a pause. `spare` is a buffer to draw into. */
+  | { type: "tick"; now: number; spare: ArrayBuffer | null }
+  | { type: "input"; input: Input }
+  | { type: "resize"; size: Size }
+  | { type: "leave" };
+
+export interface Picture extends Size {
+  pixels: ArrayBuffer;
+}
+
+/** Each tick gets one answer. */
+export interface Answer {
+  type: "answer";
+  picture: Picture | null;
+  sounds: SoundCommand[];
+  saves: StoreChange[];
+  cursor: string;
+  label: string;
+  jump: string | null;
+}
+
+export type FromWorker =
+  | Answer
+  | { type: "loaded" | "booted" }
+  | { type: "logs"; events: ConsoleEvent[] }
+  /** After an error that is not `fatal` the piece runs on, as it does on AC. */
+  | { type: "error"; event: ConsoleEvent; fatal: boolean }
+  | { type: "left"; saves: StoreChange[]; remembered: StoreEntry[] };
