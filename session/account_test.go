@@ -121,7 +121,9 @@ func TestLateRefreshIsDiscarded(t *testing.T) {
 			wait(0)
 			checks := d.site.count("GET /api/account")
 			wait(time.Minute)
-			<-ended
+			if err := <-ended; err != nil {
+				d.refused(err, map[session.AccountStatus]string{session.SignedOut: "signed_out", session.Ready: "account_changed"}[name])
+			}
 			d.equal("the account", w.State().Account, name)
 			if handle := w.State().Handle; handle != nil {
 				d.equal("the handle", *handle, "b")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aesthetic-computer/aesel/preview"
 	"github.com/aesthetic-computer/aesel/session"
+	"github.com/aesthetic-computer/aesel/session/examples"
 )
 
 func TestOnlyMatchingEvidenceCertifies(t *testing.T) {
@@ -159,5 +160,17 @@ func TestManagingNotebooks(t *testing.T) {
 		w.equal("the search", found, []string{original.ID})
 		w.must(w.Resume(context.Background(), original.ID))
 		w.equal("the title", w.State().Notebook.Title, "Night light")
+	})
+}
+
+func TestLookingThroughExamplesLeavesOneNotebook(t *testing.T) {
+	inWindow(t, func(w *window) {
+		for _, example := range examples.All() {
+			w.must(w.NewPiece(example.Name))
+		}
+		w.equal("notebooks", len(w.State().Notebooks), 1)
+		w.must(w.SetComposer("make it mine"))
+		w.must(w.NewPiece(examples.All()[0].Name))
+		w.equal("notebooks, once one holds a prompt", len(w.State().Notebooks), 2)
 	})
 }

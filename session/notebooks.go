@@ -82,17 +82,33 @@ func (s *Session) switchTo(choose func(d *desk) (*storage.Notebook, error)) erro
 
 // NewPiece opens a new notebook, on the named example if one is given.
 func (s *Session) NewPiece(example string) error {
-	return s.switchTo(func(d *desk) (*storage.Notebook, error) {
-		if example == "" {
-			return d.create(untitled, piece.Starter, reasonStarter), nil
+	starters := append([]examples.Example{{Title: untitled, Source: piece.Starter}}, examples.All()...)
+	at := slices.IndexFunc(starters, func(each examples.Example) bool { return each.Name == example })
+	if at < 0 {
+		return problem.New("not_found", "There is no starter named %q.", example)
+	}
+	return s.update(func(d *desk) error {
+		if s.turn != nil {
+			return errBusy
 		}
-		all := examples.All()
-		at := slices.IndexFunc(all, func(each examples.Example) bool { return each.Name == example })
-		if at < 0 {
-			return nil, problem.New("not_found", "There is no starter named %q.", example)
+		left := d.notebook
+		s.open(d, d.create(starters[at].Title, starters[at].Source, reasonStarter))
+		// Looking through the examples should not fill the list with them.
+		if example != "" && holdsNoWork(left, starters) {
+			_ = d.library.Delete(left.ID()) // then it stays in the list
 		}
-		return d.create(all[at].Title, all[at].Source, reasonStarter), nil
+		return nil
 	})
+}
+
+// holdsNoWork is true of a notebook that is still just as NewPiece made it.
+func holdsNoWork(notebook *storage.Notebook, starters []examples.Example) bool {
+	settings := notebook.Settings()
+	asMade := func(each examples.Example) bool {
+		return each.Title == settings.Title && each.Source == notebook.Source()
+	}
+	return notebook.Head().Reason == reasonStarter && len(notebook.Entries()) == 0 && settings.Composer == "" &&
+		settings.Draft == nil && slices.ContainsFunc(starters, asMade)
 }
 
 // Resume opens one of the account's notebooks.

@@ -165,7 +165,9 @@ func TestHistoryIsValidWhereverATurnIsStopped(t *testing.T) {
 					paced(say("Finished.")))
 				wait(time.Duration(random.IntN(3000)) * time.Millisecond)
 				w.Stop()
-				<-ended
+				if err := <-ended; err != nil {
+					w.refused(err, "repair_failed")
+				}
 				w.equal("running entries", strings.Count(w.outline(), "running"), 0)
 			}
 			w.site.with(func() { w.site.replies = nil })
@@ -300,6 +302,6 @@ func TestReloadDuringATurnKeepsItAsInterrupted(t *testing.T) {
 		d.equal("the reply", reloaded.Entries()[1].Text, "So far, so good")
 		d.equal("requests", len(d.site.inferences()), 1)
 		first.Stop()
-		<-ended
+		d.must(<-ended)
 	})
 }

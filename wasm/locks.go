@@ -30,11 +30,11 @@ func (l webLocks) Acquire(ctx context.Context, name string) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	ended := make(chan error, 1)
+	ended := make(chan struct{})
 	go func() {
 		defer onGrant.Release()
-		_, err := awaitCall(context.Background(), l.manager, "request", name, map[string]any{"signal": safejs.Unsafe(signal)}, onGrant)
-		ended <- err
+		defer close(ended)
+		_, _ = awaitCall(context.Background(), l.manager, "request", name, map[string]any{"signal": safejs.Unsafe(signal)}, onGrant)
 	}()
 	select {
 	case <-granted:

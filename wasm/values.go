@@ -77,15 +77,20 @@ func await(ctx context.Context, promise safejs.Value) (safejs.Value, error) {
 	}
 	settled := make(chan outcome, 1)
 	var fulfil, reject safejs.Func
-	settle := func(with outcome) any {
+	settle := func(with outcome) {
 		fulfil.Release()
 		reject.Release()
 		settled <- with
-		return nil
 	}
-	fulfil, err := safejs.FuncOf(func(_ safejs.Value, args []safejs.Value) any { return settle(outcome{value: args[0]}) })
+	fulfil, err := safejs.FuncOf(func(_ safejs.Value, args []safejs.Value) any {
+		settle(outcome{value: args[0]})
+		return nil
+	})
 	if err == nil {
-		reject, err = safejs.FuncOf(func(_ safejs.Value, args []safejs.Value) any { return settle(outcome{err: rejectionOf(args[0])}) })
+		reject, err = safejs.FuncOf(func(_ safejs.Value, args []safejs.Value) any {
+			settle(outcome{err: rejectionOf(args[0])})
+			return nil
+		})
 	}
 	if err == nil {
 		_, err = promise.Call("then", fulfil, reject)

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheDir, fingerprint, webDir } from "./output.ts";
+import { withOneDataSegment } from "./segments.ts";
 
 export interface Core {
   wasm: Uint8Array;
@@ -35,5 +36,9 @@ export function buildCore(): Core {
   );
   const output = join(cacheDir, "core.wasm");
   go(["build", "-trimpath", `-ldflags=-s -w -X main.buildID=${buildID}`, "-o", output, "./wasm"]);
-  return { wasm: readFileSync(output), buildID, loaderPath: join(goRoot, "lib/wasm/wasm_exec.js") };
+  return {
+    wasm: withOneDataSegment(readFileSync(output)),
+    buildID,
+    loaderPath: join(goRoot, "lib/wasm/wasm_exec.js"),
+  };
 }
