@@ -1,34 +1,25 @@
 // Package markdown renders a model's reply as safe HTML, at once or as it streams in.
+//
+// The dialect is GitHub's, as goldmark reads it, with these differences. Raw HTML and images are
+// shown as text, and only http, https and mailto addresses become links. A list is spaced the same
+// with or without blank lines, so that it does not jump while it streams. And each construct that
+// could make the cost grow faster than the text has a limit, past which it is shown as plain text.
 package markdown
 
-import (
-	"strings"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+const (
+	maxNesting        = 16   // quotes and lists inside one another; likewise emphasis
+	maxColumns        = 32   // of a table
+	maxUnderlined     = 200  // bytes of a paragraph that a line of = or - turns into a heading
+	maxSpan           = 2048 // bytes that emphasis, a link or a code span is sure to be able to cover
+	maxHighlighted    = 500  // bytes of a line of code
+	maxDefinitions    = 100  // of links, as in "[name]: address"
+	maxDefinitionSize = 1000 // bytes
+	maxWindow         = 4096 // bytes that cannot be cut, such as one word, before a new block is begun
 )
-
-var converter = goldmark.New(goldmark.WithExtensions(extension.GFM))
 
 // Render returns the HTML of a whole reply.
 func Render(text string) string {
-	var html strings.Builder
-	_ = converter.Convert([]byte(text), &html) // A Builder never fails.
-	return html.String()
-}
-
-// Patch is one change to a rendered reply. web/src/reply/patch.ts applies it.
-type Patch struct {
-	HTML string `json:"html"`
-}
-
-// Stream renders a reply as it grows. The zero value is ready, and starts from an empty element.
-type Stream struct {
-	text string
-}
-
-// Write adds to the reply, and returns the patches that make its element equal to Render of all the text.
-func (s *Stream) Write(delta string) []Patch {
-	s.text += delta
-	return []Patch{{Render(s.text)}}
+	var stream Stream
+	stream.add(text)
+	return string(stream.current().settled) + stream.tail
 }

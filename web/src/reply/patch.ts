@@ -1,10 +1,42 @@
-// Applies the core's patches to the element of a streaming reply.
+// Applies the core's patches to the element of a streaming reply. See session/markdown/patch.go.
 
 export interface Patch {
+  /** Picks the element to change: from the root, the last child this many times. */
+  depth: number;
+  /** How much to remove from its end. An element counts 1, and text its length. */
+  drop: number;
+  /** What to append to it. */
   html: string;
 }
 
+/** Growing a text node copies it, so past this length the next word starts a new one. */
+const longText = 1000;
+
 /** `root` starts empty, and nothing else may change what is in it while the reply streams. */
 export function applyPatches(root: HTMLElement, patches: Patch[]): void {
-  for (const { html } of patches) root.innerHTML = html;
+  for (const { depth, drop, html } of patches) {
+    let target: Element = root;
+    for (let level = 0; level < depth; level++) target = target.lastElementChild ?? target;
+    dropFromEnd(target, drop);
+    append(target, html);
+  }
+}
+
+function dropFromEnd(target: Element, count: number): void {
+  for (let last = target.lastChild; last && count > 0; last = target.lastChild) {
+    const size = last instanceof Text ? last.length : 1;
+    if (last instanceof Text && size > count) last.deleteData(size - count, count);
+    else last.remove();
+    count -= size;
+  }
+}
+
+function append(target: Element, html: string): void {
+  // Most patches are plain text, which needs no parser.
+  const markup = html.search(/[<&]/);
+  const text = markup < 0 ? html : html.slice(0, markup);
+  const last = target.lastChild;
+  if (last instanceof Text && (last.length < longText || !/^\s/.test(text))) last.appendData(text);
+  else if (text) target.append(text);
+  if (markup >= 0) target.insertAdjacentHTML("beforeend", html.slice(markup));
 }
