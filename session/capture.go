@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	evidenceWait   = 6 * time.Second // longer than the preview takes to call a piece stalled
+	evidenceWait   = 10 * time.Second // longer than the preview takes to call a piece stalled
+	hiddenWait     = time.Second
 	inspectionTime = 400 * time.Millisecond
 	captureTimeout = 10 * time.Second
 	thumbnailSide  = 96
@@ -85,7 +86,11 @@ func (s *Session) inspect(ctx context.Context, revised hosted.Revised) (seen hos
 			return seen.Status != status
 		}
 	}
-	s.await(ctx, evidenceWait, leaves(preview.Loading))
+	patience := evidenceWait
+	if s.config.Preview.Hidden() {
+		patience = hiddenWait
+	}
+	s.await(ctx, patience, leaves(preview.Loading))
 	if seen.Status != preview.Rendered {
 		return seen
 	}

@@ -68,6 +68,7 @@ func (p *fakePreview) Load(request session.LoadRequest) {
 	}
 }
 
+func (p *fakePreview) Hidden() bool   { return false }
 func (p *fakePreview) Unload()        {}
 func (p *fakePreview) SetPaused(bool) {}
 

@@ -13,6 +13,8 @@ type Preview interface {
 	Load(LoadRequest)
 	Unload()
 	SetPaused(paused bool)
+	// Hidden is true while it draws nothing because nobody can see it.
+	Hidden() bool
 	// Capture gives the pixels on show, or nil when nothing has been drawn.
 	Capture(ctx context.Context) (*preview.Frame, error)
 }

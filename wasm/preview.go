@@ -26,6 +26,11 @@ func (p jsPreview) Load(request session.LoadRequest) {
 func (p jsPreview) Unload()               { _, _ = p.port.Call("unload") }
 func (p jsPreview) SetPaused(paused bool) { _, _ = p.port.Call("setPaused", paused) }
 
+func (jsPreview) Hidden() bool {
+	document, _ := field(safejs.Global(), "document")
+	return textField(document, "visibilityState") == "hidden"
+}
+
 func (p jsPreview) Capture(ctx context.Context) (*preview.Frame, error) {
 	frame, err := awaitCall(ctx, p.port, "capture")
 	if err != nil || frame.Type() != safejs.TypeObject {

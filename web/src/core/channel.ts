@@ -25,8 +25,9 @@ export function openChannel(core: Core, settings: object, host: object): Channel
   unwrap(core.open(id, JSON.stringify(settings), host));
   return {
     read(name, ...args) {
-      if (failure) throw failure;
-      return unwrap(core.read(id, name, JSON.stringify(args)));
+      const answer = failure ? "" : core.read(id, name, JSON.stringify(args));
+      if (failure) throw failure; // this call may be the one that the core died in
+      return unwrap(answer);
     },
     run: (name, ...args) =>
       new Promise<string>((resolve, reject) => {

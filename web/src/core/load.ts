@@ -9,6 +9,8 @@ declare const Go: new () => {
   importObject: WebAssembly.Imports;
   exit(code: number): void;
   run(instance: WebAssembly.Instance): Promise<void>;
+  _resume(): void;
+  _scheduledTimeouts: Map<number, ReturnType<typeof setTimeout>>;
 };
 
 /** The entry points of wasm/bridge.go. Arguments and answers are JSON text. */
@@ -56,11 +58,11 @@ async function start(instantiate: Instantiate): Promise<Core> {
     entryPoints = given;
   };
   go.env = { AESEL_RECEIVER: receiver };
-  go.exit = () => {
+  onDeath(go, () => {
     running = undefined;
     const error = aeselError({ code: "crashed", message: "The session core stopped. Saved work is safe." });
-    for (const listener of [...crashListeners]) queueMicrotask(() => listener(error));
-  };
+    for (const listener of [...crashListeners]) listener(error);
+  });
   void go.run(instance);
   delete globals[receiver];
   if (entryPoints?.buildID !== buildID) {
@@ -70,4 +72,24 @@ async function start(instantiate: Instantiate): Promise<Core> {
     });
   }
   return { ...entryPoints, crashListeners };
+}
+
+/** A panic makes Go exit, but a trap, such as a stack overflow, is thrown at whoever resumed it. */
+function onDeath(go: InstanceType<typeof Go>, report: () => void): void {
+  const die = () => {
+    go._resume = () => {};
+    for (const timeout of go._scheduledTimeouts.values()) clearTimeout(timeout);
+    go._scheduledTimeouts.clear();
+    report();
+  };
+  const resume = go._resume.bind(go);
+  go.exit = die;
+  go._resume = () => {
+    try {
+      resume();
+    } catch (trap) {
+      console.error(trap);
+      die();
+    }
+  };
 }
