@@ -18,6 +18,9 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 func (e *Error) Unwrap() error { return e.Cause }
 
+// RateLimited is the code of a refusal that a moment's wait will lift.
+const RateLimited = "rate_limited"
+
 // Refuse makes an Error with no private cause.
 func Refuse(status int, code, message string) *Error {
 	return &Error{Status: status, Code: code, Message: message}
@@ -28,7 +31,7 @@ func Unavailable(code, message string, cause error) *Error {
 	return &Error{Status: http.StatusServiceUnavailable, Code: code, Message: message, Cause: cause}
 }
 
-// ErrorShape is the JSON layout of a route's errors. AC's clients expect three different ones.
+// ErrorShape is the JSON layout of a route's errors. AC's clients expect several.
 type ErrorShape int
 
 // Every shape carries the code.
@@ -36,6 +39,7 @@ const (
 	NestedError  ErrorShape = iota // {"error":{"message","code"}}
 	FlatError                      // {"error","code"}
 	MessageError                   // {"message","code"}
+	OAuthError                     // {"error":code,"error_description"}
 )
 
 // WriteError answers with err. Anything but an *Error is a 500 that keeps its text private.
@@ -47,12 +51,17 @@ func WriteError(w http.ResponseWriter, r *http.Request, log *slog.Logger, shape 
 	if refusal.Cause != nil && !errors.Is(refusal.Cause, context.Canceled) {
 		log.Error("request failed", "route", r.Pattern, "code", refusal.Code, "cause", refusal.Cause)
 	}
+	if refusal.Code == RateLimited {
+		w.Header().Set("Retry-After", "1")
+	}
 	var body map[string]any
 	switch shape {
 	case FlatError:
 		body = map[string]any{"error": refusal.Message, "code": refusal.Code}
 	case MessageError:
 		body = map[string]any{"message": refusal.Message, "code": refusal.Code}
+	case OAuthError:
+		body = map[string]any{"error": refusal.Code, "error_description": refusal.Message}
 	default:
 		body = map[string]any{"error": map[string]string{"message": refusal.Message, "code": refusal.Code}}
 	}

@@ -1,0 +1,62 @@
+// Package publishing puts pieces at their public addresses: an account takes a grant, uploads
+// against it, and anyone may read the result.
+package publishing
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/aesthetic-computer/aesel/server/api"
+	"github.com/aesthetic-computer/aesel/server/database"
+)
+
+// What one account may store, unless Options say otherwise.
+const (
+	defaultMaxPieces = 1000
+	defaultMaxBytes  = 64 << 20
+)
+
+// ErrNotFound means that no such piece is public.
+var ErrNotFound = api.Refuse(http.StatusNotFound, "not_found", "There is no such piece.")
+
+// Options configure Pieces.
+type Options struct {
+	DB   *database.DB
+	Now  func() time.Time
+	Site string // the server's origin
+	// MaxPieces and MaxBytes bound one account's sources and pictures. Zero means the default.
+	MaxPieces, MaxBytes int64
+	// Removed, if set, runs in the transaction that unpublishes or takes down a piece.
+	Removed func(ctx context.Context, tx *database.Tx, account, slug string) error
+}
+
+// Pieces are the published pieces.
+type Pieces struct{ Options }
+
+// New opens the pieces in the database.
+func New(options Options) *Pieces {
+	if options.MaxPieces == 0 {
+		options.MaxPieces = defaultMaxPieces
+	}
+	if options.MaxBytes == 0 {
+		options.MaxBytes = defaultMaxBytes
+	}
+	return &Pieces{options}
+}
+
+// Routes publish, unpublish and read pieces.
+func (p *Pieces) Routes() []api.Route {
+	return []api.Route{
+		{Pattern: "GET /presigned-upload-url/mjs/{file}/user", Serve: p.serveGrant},
+		{Pattern: "PUT /api/uploads/{grant}", Access: api.Public, Serve: p.serveUpload},
+		{Pattern: "PUT /api/pieces/{slug}/image", Serve: p.serveSetImage},
+		{Pattern: "DELETE /api/pieces/{slug}", Serve: p.serveUnpublish},
+		{Pattern: "GET /api/pieces/{handle}", Access: api.Public, Serve: p.serveList},
+		{Pattern: "GET /media/{handle}/piece/{file}", Access: api.Public, Serve: p.serveMedia},
+	}
+}
+
+func badRequest(message string) error {
+	return api.Refuse(http.StatusBadRequest, "bad_request", message)
+}

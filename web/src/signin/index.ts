@@ -1,0 +1,113 @@
+// The page's one way to sign in, whichever issuer is behind it.
+import type { TokenSource } from "../core/types.ts";
+import { arrive, describe } from "./arrival.ts";
+import { type AuthConfig, type Connection, connect, pageAddress, signInByCookie } from "./connection.ts";
+import { isFramed, openPopup, runPopup } from "./popup.ts";
+
+export type { AuthConfig };
+
+export interface SignIn {
+  token: TokenSource;
+  /** Leaves for the issuer, and comes back to this address. Call it straight from a click. */
+  signIn(): Promise<void>;
+  signOut(): Promise<void>;
+  /** People get in by the operator's one-time links. */
+  embedded: boolean;
+  /** Why the sign-in that brought the browser here failed. */
+  problem: string | null;
+}
+
+/** OAuth errors that only a new sign-in can mend. Any other failure may pass. */
+const finalErrors = new Set([
+  "access_denied",
+  "consent_required",
+  "interaction_required",
+  "invalid_grant",
+  "login_required",
+  "mfa_required",
+  "missing_refresh_token",
+]);
+
+const isFinal = (error: unknown) => finalErrors.has((error as { error?: string } | null)?.error ?? "");
+const signedOut = () => Object.assign(new Error("Sign in to continue."), { status: 401 });
+
+async function currentToken(connection: Connection, force: boolean): Promise<string | undefined> {
+  const { sdk, cache, local } = connection;
+  if (cache.sealed) return undefined;
+  try {
+    return await sdk.getTokenSilently({ cacheMode: force ? "off" : "on" });
+  } catch (error) {
+    // A reload in the middle of a refresh loses the new token. The cookie still vouches.
+    if (!local || !isFinal(error) || !(await sdk.isAuthenticated())) throw error;
+    await signInByCookie(connection);
+    return sdk.getTokenSilently();
+  }
+}
+
+async function signIn({ sdk, cache }: Connection, popup: Window | null): Promise<void> {
+  cache.sealed = false;
+  if (!popup) return sdk.loginWithRedirect({ appState: { from: location.href } });
+  return sdk.loginWithRedirect({
+    async openUrl(url) {
+      const answer = await runPopup(popup, url);
+      if (answer === null) return;
+      await sdk.handleRedirectCallback(answer);
+      location.reload();
+    },
+  });
+}
+
+async function signOut({ sdk, cache, local }: Connection): Promise<void> {
+  cache.sealed = true;
+  // An issuer that is away must not keep anyone signed in here.
+  await sdk.revokeRefreshToken().catch(ignore);
+  const inPlace = (url: string) => fetch(url).then(ignore, ignore);
+  await sdk.logout({
+    logoutParams: { returnTo: pageAddress() },
+    openUrl: local ? inPlace : isFramed() ? false : undefined,
+  });
+}
+
+function ignore(): void {}
+
+/** `auth` is for a site that has no /api/config to name its issuer. */
+export async function startSignIn(site: string, auth?: AuthConfig): Promise<SignIn> {
+  let connecting: Promise<Connection> | undefined;
+
+  async function start(): Promise<Connection> {
+    const connection = await connect(site, auth);
+    result.embedded = connection.embedded;
+    result.problem = await arrive(connection);
+    return connection;
+  }
+
+  /** A failure is not remembered, so that the next call tries the server again. */
+  function connected(): Promise<Connection> {
+    connecting ??= start().catch((error) => {
+      connecting = undefined;
+      throw new Error(`The server cannot be reached. ${describe(error)}`);
+    });
+    return connecting;
+  }
+
+  const result: SignIn = {
+    embedded: false,
+    problem: null,
+    async token({ force }) {
+      const token = await currentToken(await connected(), force).catch((error) => {
+        throw isFinal(error) ? signedOut() : error;
+      });
+      if (!token) throw signedOut();
+      return token;
+    },
+    async signIn() {
+      const popup = isFramed() ? openPopup() : null;
+      return signIn(await connected(), popup);
+    },
+    signOut: async () => signOut(await connected()),
+  };
+  await connected().catch((error) => {
+    result.problem = describe(error);
+  });
+  return result;
+}
