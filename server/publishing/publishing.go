@@ -11,12 +11,6 @@ import (
 	"github.com/aesthetic-computer/aesel/server/database"
 )
 
-// What one account may store, unless Options say otherwise.
-const (
-	defaultMaxPieces = 1000
-	defaultMaxBytes  = 64 << 20
-)
-
 // ErrNotFound means that no such piece is public.
 var ErrNotFound = api.Refuse(http.StatusNotFound, "not_found", "There is no such piece.")
 
@@ -25,7 +19,7 @@ type Options struct {
 	DB   *database.DB
 	Now  func() time.Time
 	Site string // the server's origin
-	// MaxPieces and MaxBytes bound one account's sources and pictures. Zero means the default.
+	// MaxPieces and MaxBytes bound one account's sources and pictures.
 	MaxPieces, MaxBytes int64
 	// Removed, if set, runs in the transaction that unpublishes or takes down a piece.
 	Removed func(ctx context.Context, tx *database.Tx, account, slug string) error
@@ -35,15 +29,7 @@ type Options struct {
 type Pieces struct{ Options }
 
 // New opens the pieces in the database.
-func New(options Options) *Pieces {
-	if options.MaxPieces == 0 {
-		options.MaxPieces = defaultMaxPieces
-	}
-	if options.MaxBytes == 0 {
-		options.MaxBytes = defaultMaxBytes
-	}
-	return &Pieces{options}
-}
+func New(options Options) *Pieces { return &Pieces{options} }
 
 // Routes publish, unpublish and read pieces.
 func (p *Pieces) Routes() []api.Route {

@@ -5,8 +5,10 @@ package outside
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -79,10 +81,11 @@ func (i *Issuer) ForClients(ctx context.Context) (domain, name string) {
 	return i.Site, found.Issuer
 }
 
-// Check reports why the provider cannot be used, if it cannot.
-func (i *Issuer) Check(ctx context.Context) error {
-	_, err := i.discover(ctx)
-	return err
+// WarnIfAway tries the provider once, so that a mistyped address shows in the log at the start.
+func (i *Issuer) WarnIfAway(ctx context.Context, log *slog.Logger) {
+	if _, err := i.discover(ctx); err != nil {
+		log.Warn("nobody can sign in until the issuer answers", "cause", errors.Unwrap(err))
+	}
 }
 
 func (i *Issuer) discover(ctx context.Context) (*endpoints, error) {

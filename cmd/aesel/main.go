@@ -1,0 +1,54 @@
+// Command aesel is the studio's server, its operator's tools and its terminal.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve serveCommand  `cmd:"" help:"Run the server."`
+	Admin adminCommands `cmd:"" help:"Look after a server, running or not."`
+
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
+}
+
+const (
+	exitFailure  = 1
+	exitBadFlags = 2
+)
+
+func main() {
+	parser := kong.Must(&commands{},
+		kong.Name("aesel"),
+		kong.Description("Describe a piece, watch it run, and publish it."),
+		kong.DefaultEnvars("AESEL"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": version()},
+		serveDefaults(),
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
+	)
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		fail(exitBadFlags, fmt.Errorf("%w (see --help)", err))
+	}
+	if err := command.Run(); err != nil {
+		fail(exitFailure, err)
+	}
+}
+
+func fail(status int, err error) {
+	fmt.Fprintln(os.Stderr, "aesel:", err)
+	os.Exit(status)
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return "unknown"
+}
