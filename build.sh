@@ -3,6 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
+readonly VERSION=0.1.0
+readonly PLATFORMS=(linux/amd64 linux/arm64 darwin/arm64 darwin/amd64 windows/amd64)
 readonly LINTER_VERSION=v2.15.0
 readonly TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/aesel/tools"
 readonly CORE_PACKAGES=(./preview/... ./storage/... ./session/... ./wasm/...)
@@ -66,6 +68,43 @@ build() {
   go build -tags studio -o bin/aesel ./cmd/aesel
 }
 
+package_npm() {
+  say "packaging for npm"
+  rm -f release/*.tgz
+  (cd web && node --import tsx build/package.ts ../release $VERSION)
+}
+
+package_studio() {
+  say "packaging the studio as static files"
+  tar -czf "release/aesel-studio-$VERSION.tar.gz" -C web/dist .
+}
+
+# package_binary OS/ARCH: one program with the studio inside, and the manual.
+package_binary() {
+  local name="aesel-$VERSION-${1/\//-}"
+  say "packaging $name"
+  GOOS="${1%/*}" GOARCH="${1#*/}" CGO_ENABLED=0 \
+    go build -tags studio -trimpath -ldflags='-s -w' -o "release/$name/" ./cmd/aesel
+  cp -R README.md CHANGELOG.md docs "release/$name/"
+  tar -czf "release/$name.tar.gz" -C release "$name"
+  rm -r "release/${name:?}"
+}
+
+package() {
+  [ $# != 0 ] || set -- npm studio "${PLATFORMS[@]}"
+  build
+  mkdir -p release
+  for target in "$@"; do
+    case $target in
+      npm) package_npm ;;
+      studio) package_studio ;;
+      */*) package_binary "$target" ;;
+      *) die "a package is npm, studio, or a platform such as linux/amd64" ;;
+    esac
+  done
+  ls -1 release/*
+}
+
 lint() {
   npm_install web
   local linter
@@ -82,7 +121,7 @@ node_tests() {
 }
 
 run_tests() {
-  build
+  package npm >/dev/null
   lint
   need "the PostgreSQL tests" have_postgres postgresql || true
   say "Go tests"
@@ -111,8 +150,9 @@ have node || die "Node 20 or later is not installed: https://nodejs.org"
 case "${1:-build}" in
   build) build ;;
   run) build && exec bin/aesel serve --link "${@:2}" ;;
+  package) package "${@:2}" ;;
   lint) lint ;;
   test) run_tests ;;
   bench) bench "${@:2}" ;;
-  *) die "usage: ./build.sh [run [FLAGS] | test | lint | bench [ROW...] | package]" ;;
+  *) die "usage: ./build.sh [run [FLAGS] | test | lint | bench [ROW...] | package [TARGET...]]" ;;
 esac
