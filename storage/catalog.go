@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Summary is a notebook's row in a list.
@@ -120,7 +119,7 @@ func (lib *Library) currentCard(id string, names []stamp) (card, error) {
 	if slices.Equal(c.Segments, names) && lib.allIntact(id, names) {
 		return c, nil
 	}
-	nb, err := lib.peek(id)
+	nb, err := lib.peekListed(id, names)
 	switch {
 	case errors.Is(err, ErrNotFound) || errors.Is(err, ErrDamaged):
 		return card{Segments: names}, nil
@@ -136,40 +135,18 @@ func (lib *Library) allIntact(id string, names []stamp) bool {
 	return !slices.ContainsFunc(names, func(name stamp) bool { return lib.store.byKey[lib.key(id, name)].Damaged > 0 })
 }
 
-// each visits every notebook that can be read, in List's order, with unsaved work.
-func (lib *Library) each(visit func(*Notebook) error) error {
+// eachID visits every notebook in List's order, and passes over those that turn out to be unreadable.
+func (lib *Library) eachID(visit func(id string, segments []stamp) error) error {
 	summaries, err := lib.List()
 	// Where storage is denied, the notebooks in memory are all there is.
 	if err != nil && !errors.Is(err, ErrDenied) {
 		return err
 	}
 	for _, summary := range summaries {
-		nb, err := lib.peek(summary.ID)
-		if err == nil {
-			err = visit(nb)
-		}
+		err := visit(summary.ID, lib.cards[summary.ID].Segments)
 		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrDamaged) {
 			return err
 		}
 	}
 	return nil
-}
-
-// Search returns, in List's order, the notebooks that hold every word of the query in their title,
-// slug, current source or conversation. Letter case does not matter.
-func (lib *Library) Search(query string) ([]string, error) {
-	words := strings.Fields(strings.ToLower(query))
-	ids := []string{}
-	err := lib.each(func(nb *Notebook) error {
-		texts := []string{nb.settings.Title, nb.settings.Slug, nb.Source()}
-		for _, it := range nb.entries {
-			texts = append(texts, it.Entry.Text)
-		}
-		all := strings.ToLower(strings.Join(texts, "\n"))
-		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) }) {
-			ids = append(ids, nb.id)
-		}
-		return nil
-	})
-	return ids, err
 }

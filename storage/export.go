@@ -60,8 +60,7 @@ func (lib *Library) Export(id string) ([]byte, error) {
 	c := nb.contents()
 	// Plain text gives way to packed history until the file fits Aesthetic Computer's apps.
 	for room := maxNotebookFile * 3 / 4; ; room /= 8 {
-		allowance := newAllowance()
-		file, err := c.encode(room, allowance)
+		file, err := c.encode(room, newAllowance())
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +74,11 @@ func (lib *Library) Export(id string) ([]byte, error) {
 func (lib *Library) ExportAll() ([]byte, error) {
 	notebooks := []json.RawMessage{}
 	allowance := newAllowance()
-	err := lib.each(func(nb *Notebook) error {
+	err := lib.eachID(func(id string, segments []stamp) error {
+		nb, err := lib.peekListed(id, segments)
+		if err != nil {
+			return err
+		}
 		file, err := nb.contents().encode(0, allowance)
 		notebooks = append(notebooks, file)
 		return err
@@ -103,12 +106,14 @@ func (c contents) encode(room int, allowance *allowance) ([]byte, error) {
 	file := notebookFile{
 		Format: notebookFormat, Schema: fileSchema, Medium: pieceMedium,
 		Title: clipTitle(c.settings.Title), Transcript: []fileMessage{},
+		Source: c.revisions[len(c.revisions)-1].source.String(),
 	}
+	room -= len(encodeJSON(file.Source))
 	head := historyHead{Draft: c.settings.Draft}
 	if file.Title != c.settings.Title {
 		head.Title = c.settings.Title
 	}
-	if len(c.settings.Composer) <= maxNotebookFile/16 {
+	if len(encodeJSON(c.settings.Composer)) <= maxNotebookFile/16 {
 		file.Composer = c.settings.Composer
 	} else {
 		head.Composer = c.settings.Composer
@@ -141,7 +146,6 @@ func (c contents) encode(room int, allowance *allowance) ([]byte, error) {
 		}
 		file.Revisions = append(file.Revisions, revision)
 	}
-	file.Source = file.Revisions[0].Source
 	slices.Reverse(file.Revisions)
 
 	var err error

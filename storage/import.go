@@ -16,8 +16,8 @@ import (
 
 const (
 	importedReason = "imported"
-	// maxPieceFile is well above any piece, and low enough that the piece exports again.
-	maxPieceFile = 1 << 20
+	// maxSource is well above any piece, and low enough that the piece exports again.
+	maxSource = 2 << 20
 )
 
 // ImportError says why a file was not imported, in words for the person who chose it.
@@ -93,17 +93,24 @@ func readFile(data []byte, fileName string) ([]contents, error) {
 var errNotUTF8 = errors.New("it is not UTF-8 text; save it again as UTF-8")
 
 func readPiece(data []byte, title string) ([]contents, error) {
-	if len(data) > maxPieceFile {
-		return nil, errors.New("it is too large: the limit for a piece is 1 MiB")
-	}
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errNotUTF8
 	}
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if err := checkSourceSize(source); err != nil {
+		return nil, err
+	}
 	return []contents{{
 		settings:  Settings{Title: clipTitle(title)},
 		revisions: []pastRevision{{revisionBody: revisionBody{Reason: importedReason}, source: &text{whole: source}}},
 	}}, nil
+}
+
+func checkSourceSize(source string) error {
+	if len(source) > maxSource || len(encodeJSON(source)) > maxSource {
+		return errors.New("it is too large: the limit for a piece's source is 2 MiB")
+	}
+	return nil
 }
 
 // parseJSON checks the syntax, and with it the nesting, before gjson reads anything.

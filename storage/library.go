@@ -25,6 +25,8 @@ type Library struct {
 	open map[string]*Notebook
 	// cards spares List from reading a notebook again while its segments stay the same.
 	cards map[string]card
+	// searchable does the same for Search.
+	searchable map[string]searchText
 }
 
 // Open returns the account's library. It does not touch the store, so it works where that is denied.
@@ -74,14 +76,22 @@ func (lib *Library) Notebook(id string) (*Notebook, error) {
 }
 
 // peek is Notebook, but does not keep the notebook in memory.
-func (lib *Library) peek(id string) (*Notebook, error) {
+func (lib *Library) peek(id string) (*Notebook, error) { return lib.load(id, (*Notebook).merge) }
+
+// peekListed is peek for a notebook whose segments have just been listed. Listing the keys again for
+// each notebook would make a pass over all of them quadratic.
+func (lib *Library) peekListed(id string, names []stamp) (*Notebook, error) {
+	return lib.load(id, func(nb *Notebook) error { return nb.mergeListed(names) })
+}
+
+func (lib *Library) load(id string, merge func(*Notebook) error) (*Notebook, error) {
 	nb := lib.open[id]
 	if nb != nil {
-		_ = nb.merge() // what is in memory must stay in reach when the store fails
+		_ = merge(nb) // what is in memory must stay in reach when the store fails
 		return nb.usable()
 	}
 	nb = lib.newNotebook(id)
-	if err := nb.merge(); err != nil {
+	if err := merge(nb); err != nil {
 		return nil, fmt.Errorf("reading the notebook: %w", err)
 	}
 	nb.news = false

@@ -51,6 +51,18 @@ func (nb *Notebook) merge() error {
 	return errRestless
 }
 
+// mergeListed is merge, with a listing that was made a moment ago.
+func (nb *Notebook) mergeListed(names []stamp) error {
+	if nb.trash == nil && len(names) > 0 {
+		done, err := nb.mergeSegments("", names)
+		nb.stale = true
+		if done || err != nil {
+			return err
+		}
+	}
+	return nb.merge()
+}
+
 // mergeSegments brings the notebook in line with a listing. It is not done if the listing was out of date.
 func (nb *Notebook) mergeSegments(card string, names []stamp) (done bool, err error) {
 	names = readCard(card).without(names)

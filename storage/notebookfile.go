@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -85,7 +86,7 @@ func checkSchema(root gjson.Result) error {
 // common. The entries must have been read already.
 func (c *contents) readPieceFields(root gjson.Result, countsFromOne bool) error {
 	source, err := requiredText(root, "source")
-	if err != nil {
+	if err = cmp.Or(err, checkSourceSize(source)); err != nil {
 		return err
 	}
 	c.settings.Title = strings.Clone(clipTitle(root.Get("title").Str))

@@ -1,7 +1,6 @@
 package storagetest
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 	"unicode"
@@ -56,9 +55,8 @@ func accountsAreApart(t *testing.T, kv storage.KV) {
 	equal(t, "the other's list", titles(t, other), nil)
 	equal(t, "the other's last notebook", other.LastOpen(), "")
 	equal(t, "the other's thumbnail", other.Thumbnail(nb.ID()), nil)
-	if _, err := other.Notebook(nb.ID()); !errors.Is(err, storage.ErrNotFound) {
-		t.Fatalf("the other account opened it: %v", err)
-	}
+	_, err := other.Notebook(nb.ID())
+	wantError(t, err, storage.ErrNotFound)
 	for key := range dump(t, kv) {
 		if _, ours := other.Changed(key); ours {
 			t.Fatalf("the other account claims %s", key)
@@ -97,14 +95,56 @@ func bothTabsSurvive(t *testing.T, kv storage.KV) {
 	}
 }
 
-func dump(t *testing.T, kv storage.KV) map[string]string {
-	t.Helper()
-	keys, err := kv.Keys("")
+func deleteAndUndo(t *testing.T, kv storage.KV) {
+	lib := openTab(kv)
+	create(t, lib, "kept")
+	before := dump(t, kv)
+	nb := create(t, lib, "doomed")
+	check(t, lib.SetThumbnail(nb.ID(), []byte("png")))
+	nb.AddRevision("not saved yet", "edit", "")
+	want := Take(nb)
+
+	check(t, lib.Delete(nb.ID()))
+	check(t, nb.Save())
+	equal(t, "the store", dump(t, kv), before)
+	equal(t, "the list", titles(t, lib), []string{"kept"})
+	_, err := lib.Notebook(nb.ID())
+	wantError(t, err, storage.ErrNotFound)
+
+	check(t, lib.Undelete(nb.ID()))
+	equal(t, "the notebook after undo and a reload", Take(reopen(t, kv, nb.ID())), want)
+	wantError(t, lib.Undelete(nb.ID()), storage.ErrNotFound)
+}
+
+func workOutlivesDeletion(t *testing.T, kv storage.KV) {
+	lib := openTab(kv)
+	nb := create(t, lib, "shared")
+	check(t, openTab(kv).Delete(nb.ID()))
+	changed, err := nb.Refresh()
 	check(t, err)
-	values := map[string]string{}
-	for _, key := range keys {
-		values[key], _, err = kv.Get(key)
-		check(t, err)
+	equal(t, "changed and deleted", changed && nb.Deleted(), true)
+
+	nb.Update(func(s *storage.Settings) { s.Running = "bookkeeping" })
+	check(t, lib.Save())
+	equal(t, "the list after bookkeeping", titles(t, lib), nil)
+
+	nb.AddRevision("new work", "edit", "")
+	check(t, lib.Save())
+	equal(t, "the sources", Take(reopen(t, kv, nb.ID())).Sources, []string{"// shared", "new work"})
+}
+
+func usageFollowsTheStore(t *testing.T, kv storage.KV) {
+	lib := openTab(kv)
+	check(t, kv.Set("another app", "1234"))
+	equal(t, "usage", lib.Usage(), storage.Usage{Used: 15})
+	nb := create(t, lib, "counted")
+	nb.AddRevision("more", "edit", "")
+	check(t, nb.Save())
+	equal(t, "usage after saves", lib.Usage(), storage.Usage{Used: size(t, kv)})
+
+	create(t, openTab(kv), "from another tab")
+	for key := range dump(t, kv) {
+		lib.Changed(key)
 	}
-	return values
+	equal(t, "usage after another tab's save", lib.Usage(), storage.Usage{Used: size(t, kv)})
 }

@@ -21,6 +21,13 @@ func Run(t *testing.T, newKV func() storage.KV) {
 		{"a notebook opens as it was saved", opensAsSaved},
 		{"accounts are apart", accountsAreApart},
 		{"both tabs' changes survive", bothTabsSurvive},
+		{"deleting frees room and can be undone", deleteAndUndo},
+		{"new work brings back a notebook that another tab deleted", workOutlivesDeletion},
+		{"a full store keeps the last good copy and the unsaved work", fullStore},
+		{"work takes the room of thumbnails", thumbnailsGiveWay},
+		{"a denied store leaves a studio that works in memory", deniedStore},
+		{"a damaged value is set aside and the rest opens", damageIsSetAside},
+		{"usage follows the store", usageFollowsTheStore},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newKV()) })
 	}

@@ -1,6 +1,8 @@
 package storagetest
 
 import (
+	"errors"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -67,4 +69,41 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s:\n got %+v\nwant %+v", what, got, want)
 	}
+}
+
+func dump(t *testing.T, kv storage.KV) map[string]string {
+	t.Helper()
+	keys, err := kv.Keys("")
+	check(t, err)
+	values := map[string]string{}
+	for _, key := range keys {
+		values[key], _, err = kv.Get(key)
+		check(t, err)
+	}
+	return values
+}
+
+func size(t *testing.T, kv storage.KV) (size int) {
+	t.Helper()
+	for key, value := range dump(t, kv) {
+		size += len(key) + len(value)
+	}
+	return size
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got the error %v, want %v", got, want)
+	}
+}
+
+// Noise returns letters that compress poorly, the same for the same seed.
+func Noise(seed, length int) string {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	letters := make([]byte, length)
+	for i := range letters {
+		letters[i] = '#' + byte(random.IntN('['-'#'))
+	}
+	return string(letters)
 }
