@@ -57,13 +57,19 @@ func (db *DB) Close() error {
 
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error {
-	return classify(db.readers.PingContext(ctx))
+	return db.QueryRowContext(ctx, "SELECT 1").Scan(new(int))
 }
 
 // QueryContext reads what has been committed. The query should be a constant, as it stays prepared.
 func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	if db.engine.postgres {
 		rows, err := db.readers.QueryContext(ctx, query, args...)
+		if lostConnection(ctx, err) {
+			// After a restart of the server, every idle connection is as dead as this one.
+			db.readers.SetMaxIdleConns(0)
+			db.readers.SetMaxIdleConns(postgresReaders)
+			rows, err = db.readers.QueryContext(ctx, query, args...)
+		}
 		return rows, classify(err)
 	}
 	statement, found := db.prepared.Load(query)

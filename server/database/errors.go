@@ -57,3 +57,9 @@ func statementAtFault(err error) bool {
 	}
 	return false
 }
+
+// lostConnection reports whether a connection to PostgreSQL that once worked has stopped.
+func lostConnection(ctx context.Context, err error) bool {
+	_, neverConnected := errors.AsType[*pgconn.ConnectError](err)
+	return err != nil && ctx.Err() == nil && !neverConnected && !statementAtFault(err)
+}
