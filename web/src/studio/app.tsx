@@ -1,13 +1,14 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Session, State } from "../core/types.ts";
+import type { Preview } from "../preview/host.ts";
+import type { SignIn } from "../signin/index.ts";
 import { Banners } from "./banners.tsx";
 import { Desk } from "./desk.tsx";
 import { FailureScreen, Gate } from "./gate.tsx";
 import { Header } from "./header.tsx";
-import type { SignIn } from "./host.ts";
 import { useFileDrop, useRemixLink } from "./incoming.ts";
 import { Sheets } from "./sheets/sheets.tsx";
-import { type PreviewControls, Stage } from "./stage/stage.tsx";
+import { Stage } from "./stage/stage.tsx";
 import { type SheetName, type Studio, StudioContext } from "./studio-context.ts";
 
 /** The core never started, or it stopped. */
@@ -19,7 +20,7 @@ export interface Failure {
 interface AppProps {
   session: Session;
   site: string;
-  preview: PreviewControls;
+  preview: Preview;
   canvas: HTMLElement;
   signIn?: SignIn;
   failure?: Failure;

@@ -35,8 +35,8 @@ const answersBeforeCore = {
   pieceAPI: () => [],
 };
 
-/** Commands wait for the core. Signing out also runs `afterSignOut`. */
-export function earlySession(loading: Promise<Session>, afterSignOut: () => Promise<void>): Session {
+/** Commands wait for the core. */
+export function earlySession(loading: Promise<Session>, signOutOfIssuer: () => Promise<void>): Session {
   const listeners = new Set<(event: SessionEvent) => void>();
   let core: Session | undefined;
 
@@ -65,8 +65,12 @@ export function earlySession(loading: Promise<Session>, afterSignOut: () => Prom
       return () => listeners.delete(listener);
     },
     async signOut() {
-      await (await loaded).signOut();
-      await afterSignOut();
+      // The issuer goes first: once the page says "signed out", closing it must leave no token behind.
+      try {
+        await signOutOfIssuer();
+      } finally {
+        await (await loaded).signOut();
+      }
     },
   };
 

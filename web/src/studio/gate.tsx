@@ -1,9 +1,9 @@
 // The screens that stand in for the studio while it cannot be used.
 import type { ComponentChildren } from "preact";
+import type { SignIn } from "../signin/index.ts";
 import { Wordmark } from "../ui/icon.tsx";
 import type { Failure } from "./app.tsx";
 import { saveAllNotebooks, saveSource } from "./files.ts";
-import type { SignIn } from "./host.ts";
 import { takeFocus } from "./mount.tsx";
 import { type OpenNotebook, useStudio } from "./studio-context.ts";
 import { ProblemLine, useAction } from "./use-action.tsx";

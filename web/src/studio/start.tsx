@@ -4,9 +4,10 @@ import "./studio.css";
 import { render } from "preact";
 import type { Session } from "../core/types.ts";
 import { createPreview } from "../preview/host.ts";
+import type { SignIn } from "../signin/index.ts";
 import { App, type Failure } from "./app.tsx";
 import { earlySession } from "./early-session.ts";
-import type { Host, SignIn } from "./host.ts";
+import type { Host } from "./host.ts";
 import { element } from "./mount.tsx";
 
 declare global {
@@ -19,7 +20,6 @@ export function startStudio({ connect, ...options }: Host): void {
   const root = document.getElementById("studio") as HTMLElement;
   const canvas = element("div", "canvas");
   const preview = createPreview(canvas);
-  let connecting: Promise<SignIn> | undefined;
   let signIn: SignIn | undefined;
   let failure: Failure | undefined;
 
@@ -31,32 +31,23 @@ export function startStudio({ connect, ...options }: Host): void {
     draw();
   }
 
-  async function connected(): Promise<SignIn> {
-    connecting ??= connect();
-    try {
-      signIn = await connecting;
-    } catch (error) {
-      connecting = undefined;
-      throw error;
-    }
-    draw();
-    return signIn;
-  }
-
+  const connecting = connect();
   const loading = import("../core/create.ts").then(({ createSession }) =>
     createSession({
       ...options,
       preview,
-      token: async (request) => (signIn ?? (await connected())).token(request),
+      token: async (request) => (await connecting).token(request),
       onCrash: (error) => fail("crashed", error),
     }),
   );
-  const session = earlySession(loading, async () => (await connected()).signOut());
+  const session = earlySession(loading, async () => (await connecting).signOut());
   window.aesel = session;
-
-  loading.catch((error) => fail("not-loaded", error));
-  // The page shows both of these through the account's state.
-  session.ready.catch(() => {});
-  connected().catch(() => {});
   draw();
+
+  const notLoaded = (error: unknown) => fail("not-loaded", error);
+  session.ready.catch(notLoaded);
+  connecting.then((connected) => {
+    signIn = connected;
+    draw();
+  }, notLoaded);
 }

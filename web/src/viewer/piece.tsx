@@ -1,6 +1,6 @@
 // A published piece, full screen, in the same sandbox as the studio's preview.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { createPreview } from "../preview/host.ts";
+import { createPreview, type Preview } from "../preview/host.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { describeEvent } from "../ui/format.ts";
 import { Sheet } from "../ui/sheet.tsx";
@@ -17,7 +17,7 @@ interface PieceProps {
 
 function useRunningPiece(name: string, source: string | undefined, embedded: boolean) {
   const canvas = useRef<HTMLDivElement>(null);
-  const preview = useRef<ReturnType<typeof createPreview>>(null);
+  const preview = useRef<Preview>(null);
   const loads = useRef(0);
   const [status, setStatus] = useState("loading");
   const [fault, setFault] = useState("");

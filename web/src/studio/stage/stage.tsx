@@ -1,5 +1,6 @@
 // The running piece, with what is known about it and its controls.
 import { useRef, useState } from "preact/hooks";
+import type { Preview } from "../../preview/host.ts";
 import { IconButton } from "../../ui/icon.tsx";
 import { saveFile, saveSource } from "../files.ts";
 import { Mount } from "../mount.tsx";
@@ -8,12 +9,7 @@ import { Console } from "./console.tsx";
 import { FrameNotes, PreviewStatus } from "./evidence.tsx";
 import { PublicLink } from "./public-link.tsx";
 
-export interface PreviewControls {
-  setMuted(on: boolean): void;
-  focus(): void;
-}
-
-export function Stage({ preview, canvas }: { preview: PreviewControls; canvas: HTMLElement }) {
+export function Stage({ preview, canvas }: { preview: Preview; canvas: HTMLElement }) {
   const { session, state, attempt } = useStudio();
   const { notebook } = state;
   const paused = state.preview.status === "paused";
