@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/aesthetic-computer/aesel/preview"
@@ -22,6 +24,7 @@ type desk struct {
 	user    *client.User
 	library *storage.Library
 	credits *client.Credits
+	listed  []storage.Summary // nil when it must be read again; the open notebook's row may be stale
 
 	notebook   *storage.Notebook
 	hashed     struct{ source, hash string }
@@ -128,12 +131,31 @@ func (s *Session) StorageChanged(key string) {
 		return
 	}
 	id, ours := d.library.Changed(key)
-	if key == "" || ours && id == d.notebook.ID() {
+	if key != "" && !ours {
+		return
+	}
+	d.listed = nil
+	if key == "" || id == d.notebook.ID() {
 		s.refresh(d)
 	}
-	if key == "" || ours {
-		s.changed()
+	if d.saveProblem != nil {
+		s.save(d) // the other window may have made room
 	}
+	s.changed()
+}
+
+// summaries lists the notebooks, newest first. Listing reads every key, which is too slow for each State.
+func (d *desk) summaries() []storage.Summary {
+	if d.listed == nil {
+		d.listed, _ = d.library.List() // a store that cannot be read fails the next save too, which says so
+	}
+	if d.notebook == nil {
+		return d.listed
+	}
+	open := d.notebook.Summary()
+	d.listed = append(slices.DeleteFunc(d.listed, func(each storage.Summary) bool { return each.ID == open.ID }), open)
+	slices.SortStableFunc(d.listed, func(a, b storage.Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
+	return d.listed
 }
 
 func storageProblem(err error) *problem.Problem {

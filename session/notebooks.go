@@ -23,7 +23,7 @@ func (s *Session) open(d *desk, notebook *storage.Notebook) {
 	if d.notebook != nil {
 		s.leaveNotebook(d)
 	}
-	d.notebook = notebook
+	d.notebook, d.listed = notebook, nil
 	s.clearStage()
 	if notebook.Settings().Slug == "" {
 		notebook.Update(func(settings *storage.Settings) { settings.Slug = piece.NewSlug() })
@@ -44,8 +44,7 @@ func (s *Session) leaveNotebook(d *desk) {
 // openLatest opens the notebook that was open last, or else the newest that can be read, or a new one.
 func (s *Session) openLatest(d *desk) {
 	ids := []string{d.library.LastOpen()}
-	summaries, _ := d.library.List() // a store that cannot be read fails the save too, which says so
-	for _, summary := range summaries {
+	for _, summary := range d.summaries() {
 		ids = append(ids, summary.ID)
 	}
 	for _, id := range ids {
@@ -143,6 +142,7 @@ func (s *Session) Rename(id, title string) error {
 			return storageError(err)
 		}
 		notebook.Update(func(settings *storage.Settings) { settings.Title = title })
+		d.listed = nil
 		s.save(d)
 		return nil
 	})
@@ -175,6 +175,7 @@ func (s *Session) Delete(id string) error {
 		if err := d.library.Delete(id); err != nil {
 			return storageError(err)
 		}
+		d.listed = nil
 		if isOpen {
 			d.notebook = nil
 			s.openLatest(d)
@@ -188,6 +189,7 @@ func (s *Session) Delete(id string) error {
 func (s *Session) Undelete(id string) error {
 	return s.update(func(d *desk) error {
 		err := d.library.Undelete(id)
+		d.listed = nil
 		s.save(d)
 		return storageError(err)
 	})

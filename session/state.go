@@ -131,8 +131,7 @@ func (s *Session) describeDesk(d *desk, state *State) {
 	usage := d.library.Usage()
 	state.Saved = d.saveProblem == nil || d.library.Saved()
 	state.Storage.Used, state.Storage.Damaged, state.Storage.Problem = usage.Used, usage.Damaged, d.saveProblem
-	summaries, _ := d.library.List() // Storage.Problem already tells of a store that cannot be read
-	for _, each := range summaries {
+	for _, each := range d.summaries() {
 		state.Notebooks = append(state.Notebooks, NotebookSummary{each.ID, each.Title, each.UpdatedAt})
 	}
 	state.Notebook = s.describeNotebook(d)

@@ -51,6 +51,13 @@ func (nb *Notebook) makeCard() card {
 	return card{Title: nb.settings.Title, Slug: nb.settings.Slug, LastWork: nb.lastWork, Segments: nb.segmentNames()}
 }
 
+func (c card) summary(id string) Summary {
+	return Summary{ID: id, Title: c.Title, Slug: c.Slug, UpdatedAt: stampMillis(c.LastWork)}
+}
+
+// Summary returns the row that List would give, without touching the store.
+func (nb *Notebook) Summary() Summary { return nb.makeCard().summary(nb.id) }
+
 // writeCard is not part of the save: without a card, lists and saves are only slower.
 func (nb *Notebook) writeCard() {
 	nb.card = seal(encodeJSON(nb.makeCard()))
@@ -94,7 +101,7 @@ func (lib *Library) List() ([]Summary, error) {
 
 	summaries := make([]Summary, len(rows))
 	for i, r := range rows {
-		summaries[i] = Summary{ID: r.id, Title: r.Title, Slug: r.Slug, UpdatedAt: stampMillis(r.LastWork)}
+		summaries[i] = r.summary(r.id)
 	}
 	if err != nil {
 		return summaries, fmt.Errorf("listing the notebooks: %w", err)

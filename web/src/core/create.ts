@@ -46,14 +46,13 @@ export async function createSession(options: CreateOptions): Promise<Session> {
     lifetime.abort();
     stopObserving?.();
     listeners.clear();
-    core.crashListeners.delete(onCrash);
+    detach();
   };
-  const onCrash = (error: AeselError) => {
+  const detach = core.attach((error) => {
     channel.fail(error);
     release();
     options.onCrash?.(error);
-  };
-  core.crashListeners.add(onCrash);
+  });
   watchPage(channel, lifetime.signal);
 
   let becomeReady = () => {};

@@ -22,8 +22,8 @@ interface EntryPoints {
 }
 
 export interface Core extends EntryPoints {
-  /** Each is called once if the core dies. */
-  crashListeners: Set<(error: AeselError) => void>;
+  /** Counts a session as open, until the returned function is called. `onCrash` hears if the core dies. */
+  attach(onCrash: (error: AeselError) => void): () => void;
 }
 
 export type Instantiate = (url: URL, imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>;
@@ -49,7 +49,7 @@ async function start(instantiate: Instantiate): Promise<Core> {
       message: `The session core could not be loaded (${cause}).`,
     });
   });
-  const crashListeners: Core["crashListeners"] = new Set();
+  const sessions = new Set<(error: AeselError) => void>();
   // Go hands over its entry points as it starts, through a global that is there for that moment only.
   const globals: Record<string, unknown> = globalThis;
   const receiver = "__aeselReceiveCore";
@@ -61,7 +61,7 @@ async function start(instantiate: Instantiate): Promise<Core> {
   onDeath(go, () => {
     running = undefined;
     const error = aeselError({ code: "crashed", message: "The session core stopped. Saved work is safe." });
-    for (const listener of [...crashListeners]) listener(error);
+    for (const onCrash of [...sessions]) onCrash(error);
   });
   void go.run(instance);
   delete globals[receiver];
@@ -71,7 +71,30 @@ async function start(instantiate: Instantiate): Promise<Core> {
       message: `The JavaScript (build ${buildID}) and the WASM (build ${entryPoints?.buildID}) are from different releases. Deploy them together.`,
     });
   }
-  return { ...entryPoints, crashListeners };
+  const settleTimers = holdProcessWhile(go, () => sessions.size > 0);
+  return {
+    ...entryPoints,
+    attach(onCrash) {
+      sessions.add(onCrash);
+      settleTimers();
+      return () => {
+        sessions.delete(onCrash);
+        settleTimers();
+      };
+    },
+  };
+}
+
+/** Go leaves a timeout set for a timer that was stopped, which would keep Node from exiting. */
+function holdProcessWhile(go: InstanceType<typeof Go>, needed: () => boolean): () => void {
+  const timeouts = go._scheduledTimeouts;
+  const settle = (timeout: ReturnType<typeof setTimeout>) => timeout[needed() ? "ref" : "unref"]?.();
+  const remember = timeouts.set.bind(timeouts);
+  timeouts.set = (id, timeout) => {
+    settle(timeout);
+    return remember(id, timeout);
+  };
+  return () => timeouts.forEach(settle);
 }
 
 /** A panic makes Go exit, but a trap, such as a stack overflow, is thrown at whoever resumed it. */

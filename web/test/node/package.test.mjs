@@ -25,11 +25,11 @@ after(async () => {
   await server.stop();
 });
 
-async function node(args, env = {}) {
+async function node(args, env = {}, timeout = 240_000) {
   const { stdout } = await promisify(execFile)(process.execPath, args, {
     cwd: project,
     env: cleanEnv({ AESEL_SITE: server.url, ...env }),
-    timeout: 240_000,
+    timeout,
   });
   return stdout.trim();
 }
@@ -48,7 +48,8 @@ async function open(t, handle, options = {}) {
 test("the example runs a turn, publishes, and exits", async () => {
   model.reply(say("Waves."), write(piece(1)));
   cpSync(join(installed, "examples/turn.mjs"), join(project, "turn.mjs"));
-  const url = await node(["turn.mjs"], { AESEL_TOKEN: await server.admin("token", "example") });
+  // A request's timer, left set, would hold the process for 45 s.
+  const url = await node(["turn.mjs"], { AESEL_TOKEN: await server.admin("token", "example") }, 40_000);
   const slug = url.match(/\/@example\/(\w+)$/)[1];
   assert.equal(await (await fetch(`${server.url}/media/@example/piece/${slug}.mjs`)).text(), piece(1));
   assert.match(JSON.stringify(model.requests.at(-1)), /Preview: unverified/);
