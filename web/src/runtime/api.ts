@@ -59,7 +59,7 @@ export function createApis({ host, display, pacing, pens, missing, setLabel }: A
     pens: (n?: number) =>
       n === undefined ? pens.all() : (pens.all().find((pen) => pen.pointer === n) ?? {}),
     event: undefined,
-    cursor: (kind: unknown) => host.cursor(String(kind)),
+    cursor: (kind: unknown = "precise") => host.cursor(String(kind)),
     jump: (name: unknown) => host.jump(String(name)),
     params: [...host.params],
     colon: [...host.colon],

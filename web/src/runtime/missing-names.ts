@@ -5,12 +5,16 @@ const readByTheLanguage = new Set(["then", "toJSON"]);
 const aboutUndefined = /undefined|is not (a function|a constructor|iterable)/;
 const MOST_REMEMBERED = 50;
 
+const lastPart = (name: string) => name.slice(name.lastIndexOf(".") + 1);
+
 export class MissingNames {
   private readonly asked = new Set<string>();
   private readonly unpacked = new Set<string>();
+  private readonly hookSources: string[] = [];
 
   /** Notes names taken apart as in `{ net: { preload } }`, which would throw on undefined. */
   readHook(source: string): void {
+    this.hookSources.push(source);
     for (const match of source.matchAll(/\b(\w+)\s*:\s*\{/g)) this.unpacked.add(match[1]);
   }
 
@@ -32,10 +36,18 @@ export class MissingNames {
   explain(error: unknown): void {
     if (!(error instanceof TypeError) || !aboutUndefined.test(error.message)) return;
     const words = new Set(error.message.split(/\W+/));
-    const named = [...this.asked].filter((name) => words.has(name.slice(name.lastIndexOf(".") + 1)));
-    const suspects = named.length > 0 ? named : [...this.asked];
+    const named = [...this.asked].filter((name) => words.has(lastPart(name)));
+    const suspects = named.length > 0 ? named : [...this.asked].filter((name) => !this.isOnlyListed(name));
     if (suspects.length === 0) return;
     error.message += `. The piece asks for ${suspects.join(", ")}, which this runtime does not have`;
+  }
+
+  /** Whether the hooks that mention a name do so once, in a list such as `{ ink, net }`. */
+  private isOnlyListed(name: string): boolean {
+    const mentions = this.hookSources
+      .map((source) => [...source.matchAll(/(\w+)\s*([,}]?)/g)].filter(([, word]) => word === lastPart(name)))
+      .filter((found) => found.length > 0);
+    return mentions.length > 0 && mentions.every((found) => found.length === 1 && found[0][2] !== "");
   }
 
   private standIn(prefix: string, key: string): object | undefined {

@@ -1,7 +1,7 @@
 export const SIMS_PER_SECOND = 120;
 const FASTEST_PAINT_RATE = 165;
-/** After a pause, or in a hidden tab, the rest of the missed time is dropped. */
-const LONGEST_CATCH_UP_MS = 1000;
+/** A longer gap is a pause or a hidden tab, and the piece goes on from where it was. */
+const LONGEST_FRAME_MS = 1000;
 /** Display frames come a little early or late. */
 const JITTER_MS = 1;
 
@@ -20,9 +20,9 @@ export class Pacing {
   }
 
   takeSims(nowMs: number): number {
-    const elapsedMs = Math.min(Math.max(nowMs - (this.lastFrameMs ?? nowMs), 0), LONGEST_CATCH_UP_MS);
+    const elapsedMs = Math.max(nowMs - (this.lastFrameMs ?? nowMs), 0);
     this.lastFrameMs = nowMs;
-    this.simsOwed += (elapsedMs * SIMS_PER_SECOND) / 1000;
+    this.simsOwed += elapsedMs > LONGEST_FRAME_MS ? 1 : (elapsedMs * SIMS_PER_SECOND) / 1000;
     // Without the nudge, rounding would turn an even two sims a frame into ones and threes.
     const due = Math.floor(this.simsOwed + 1e-6);
     this.simsOwed -= due;

@@ -44,6 +44,7 @@ export function createPainter(raster: Raster, chain: Api, missing: MissingNames)
     try {
       queue.replay();
     } finally {
+      queue.endFrame();
       raster.setTarget(raster.home);
     }
   }

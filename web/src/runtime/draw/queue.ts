@@ -1,4 +1,5 @@
 import type { Arguments } from "../values.ts";
+import { CallList } from "./call-list.ts";
 import type { Raster } from "./raster.ts";
 
 export type Command = (raster: Raster, args: Arguments) => void;
@@ -6,63 +7,77 @@ export type Command = (raster: Raster, args: Arguments) => void;
 /** Taking a stack costs microseconds, so only the first few calls of each command in a frame keep theirs. */
 const TRACED_CALLS = 8;
 
-/** Commands and their arguments by turns, in one list: an object per call would double the garbage. */
-type Calls = (Command | Arguments)[];
+interface Layer {
+  calls: CallList;
+  /** Where the piece made a call, by the call's position. */
+  origins: Map<number, Error>;
+}
+
+const newLayer = (): Layer => ({ calls: new CallList(), origins: new Map() });
 
 /** Drawing calls, held until the end of a paint. */
 export class DrawQueue {
   length = 0;
-  private calls: Calls = [];
-  private layers = new Map([[0, this.calls]]);
-  private origins = new Map<Arguments, Error>();
-  private readonly names = new Map<Command, string>();
-  private replays = 0;
+  /** Layer 0. It outlives each replay, and so keeps the memory that it has grown. */
+  private readonly base = newLayer();
+  private layer = this.base;
+  private layers = new Map([[0, this.base]]);
+  private readonly commands: { name: string; draw: Command; callsThisFrame: number }[] = [];
 
   constructor(private readonly raster: Raster) {}
 
-  /** The function that a piece calls: it records `command` and returns `chain`. */
-  recorder<Chain>(name: string, command: Command, chain: Chain): (...args: unknown[]) => Chain {
-    this.names.set(command, name);
+  /** The function that a piece calls: it records the call and returns `chain`. */
+  recorder<Chain>(name: string, draw: Command, chain: Chain): (...args: unknown[]) => Chain {
+    const command = { name, draw, callsThisFrame: 0 };
+    const index = this.commands.push(command) - 1;
     const { budget } = this.raster;
-    let traced = 0;
-    let tracedInReplay = 0;
     return (...args) => {
       budget.spendCall();
-      if (tracedInReplay !== this.replays) [traced, tracedInReplay] = [0, this.replays];
-      if (traced++ < TRACED_CALLS) this.origins.set(args, new Error());
-      this.calls.push(command, args);
+      const position = this.layer.calls.push(index, args);
+      if (command.callsThisFrame++ < TRACED_CALLS) this.layer.origins.set(position, new Error());
       this.length++;
       return chain;
     };
   }
 
-  selectLayer(layer: number): void {
-    this.calls = this.layers.get(layer) ?? [];
-    this.layers.set(layer, this.calls);
+  selectLayer(order: number): void {
+    this.layer = this.layers.get(order) ?? newLayer();
+    this.layers.set(order, this.layer);
   }
 
   /** Draws and forgets every call, lower layers first. A call that fails drops those after it. */
   replay(): void {
     const layers = [...this.layers].sort(([a], [b]) => a - b);
-    const { origins, raster } = this;
-    this.calls = [];
-    this.layers = new Map([[0, this.calls]]);
-    this.origins = new Map();
-    this.length = 0;
-    this.replays++;
-    for (const [, calls] of layers) {
-      let i = 0;
-      try {
-        for (; i < calls.length; i += 2) (calls[i] as Command)(raster, calls[i + 1] as Arguments);
-      } catch (error) {
-        throw blame(error, this.names.get(calls[i] as Command), origins.get(calls[i + 1] as Arguments));
-      }
+    try {
+      for (const [, layer] of layers) this.draw(layer);
+    } finally {
+      this.base.calls.drain(() => {});
+      this.base.origins.clear();
+      this.layers = new Map([[0, this.base]]);
+      this.layer = this.base;
+      this.length = 0;
     }
+  }
+
+  /** Lets each command's next calls be traced again. */
+  endFrame(): void {
+    for (const command of this.commands) command.callsThisFrame = 0;
+  }
+
+  private draw({ calls, origins }: Layer): void {
+    const { commands, raster } = this;
+    calls.drain((index, args, position) => {
+      try {
+        commands[index].draw(raster, args);
+      } catch (error) {
+        throw blame(error, commands[index].name, origins.get(position));
+      }
+    });
   }
 }
 
 /** Names the call that failed and, when it is known, points at where the piece made it. */
-function blame(error: unknown, name: string | undefined, origin: Error | undefined): unknown {
+function blame(error: unknown, name: string, origin: Error | undefined): unknown {
   if (!(error instanceof Error)) return error;
   error.message = `${name}(): ${error.message}`;
   if (origin?.stack) error.stack = origin.stack.replace(/^Error\n/, () => `${error}\n`);
