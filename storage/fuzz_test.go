@@ -38,6 +38,9 @@ func FuzzPackedHistory(f *testing.F) {
 {"revision":{"version":3,"at":1},"end":1,"source":"wipe('é')"}
 {"revision":{"version":2,"at":1},"patch":[{"k":6,"d":2,"i":"x"}]}
 `)
+	f.Add(`{"revision":{"version":3},"source":"é"}
+{"revision":{"version":2},"patch":[{"k":1,"d":1}]}
+`)
 	later := strings.NewReplacer(`"version": 1`, `"version": 6`, `"version": 4`, `"version": 9`)
 	f.Fuzz(func(t *testing.T, history string) {
 		importsAgain(t, later.Replace(withHistory(storage.Seal([]byte(history)))), "")

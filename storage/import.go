@@ -23,7 +23,7 @@ const (
 // ImportError says why a file was not imported, in words for the person who chose it.
 type ImportError struct {
 	Message string
-	// Cause is the store's error, such as ErrFull, or nil when the file is at fault.
+	// Cause wraps the store's error, such as ErrFull, when it was the store that failed.
 	Cause error
 }
 

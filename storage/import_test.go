@@ -124,10 +124,14 @@ func TestLegacyThreadsImportOnce(t *testing.T) {
 	equal(t, "the broken thread is reported", strings.Contains(fmt.Sprint(err), `"source" is missing`), true)
 
 	rain := must(lib.Notebook(must(lib.Search("rain"))[0]))
+	now := noon.UnixMilli()
+	equal(t, "the date in the list", must(lib.List())[1].UpdatedAt, now)
 	want := storagetest.Snapshot{
-		Settings:  storage.Settings{Title: "Rain", Composer: "slower"},
-		Entries:   []storage.Entry{{Role: "user", Text: "rain"}, {Role: "assistant", Text: "Here it is."}, {Role: "error", Text: "offline"}},
-		Revisions: []storage.Revision{{Version: 0}, {Version: 1, TranscriptEnd: 2}},
+		Settings: storage.Settings{Title: "Rain", Composer: "slower"},
+		Entries: []storage.Entry{
+			{Role: "user", Text: "rain", At: now}, {Role: "assistant", Text: "Here it is.", At: now}, {Role: "error", Text: "offline", At: now},
+		},
+		Revisions: []storage.Revision{{Version: 0, At: now}, {Version: 1, At: now, TranscriptEnd: 2}},
 		Sources:   []string{"wipe(1)", "wipe(2)"},
 	}
 	equal(t, "the thread", portable(rain), want)

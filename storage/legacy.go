@@ -42,8 +42,6 @@ func (lib *Library) ImportLegacy() (int, error) {
 	return imported, nil
 }
 
-// importThread takes the notebook's id and stamps from the thread alone. Two tabs that import it at
-// once therefore write the same items, and those merge into one notebook.
 func (lib *Library) importThread(thread gjson.Result) (isNew bool, err error) {
 	id := hashHex(cmp.Or(thread.Get("id").String(), thread.Raw))[:16]
 	marker := lib.key(accountWide, partLegacy+id)
@@ -55,25 +53,36 @@ func (lib *Library) importThread(thread gjson.Result) (isNew bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		var lastChange int64
-		for _, r := range c.revisions {
-			lastChange = max(lastChange, r.At)
-		}
-		// A time in the future would carry every later stamp with it.
-		if lastChange > lib.clock.now().UnixMilli() {
-			lastChange = 0
-		}
-		c.dateUndated(lastChange)
-		nb := lib.newNotebook(id)
-		nb.clock = &clock{now: func() time.Time { return time.UnixMilli(lastChange) }, writer: id[:writerDigits]}
-		nb.fill(c)
-		lib.clock.observe(nb.clock.next())
-		if err := nb.Save(); err != nil {
+		if err := lib.replay(id, c).Save(); err != nil {
 			return false, err
 		}
 		isNew = true
 	}
 	return isNew, lib.store.Set(marker, seal(nil))
+}
+
+// replay takes the stamps of entries and revisions from the thread alone, as the id is. Two tabs that
+// import it at once therefore write the same items, and those merge into one notebook.
+func (lib *Library) replay(id string, c contents) *Notebook {
+	var lastChange int64
+	for _, r := range c.revisions {
+		// A time in the future would carry every later stamp with it.
+		if r.At <= lib.clock.now().UnixMilli() {
+			lastChange = max(lastChange, r.At)
+		}
+	}
+	c.dateUndated(cmp.Or(lastChange, lib.clock.now().UnixMilli()))
+	settings := c.settings
+	if lastChange == 0 {
+		c.settings = Settings{} // set below at today's time, so that the list does not date it 1970
+	}
+	nb := lib.newNotebook(id)
+	nb.clock = &clock{now: func() time.Time { return time.UnixMilli(lastChange) }, writer: id[:writerDigits]}
+	nb.fill(c)
+	lib.clock.observe(nb.clock.next())
+	nb.clock = &lib.clock
+	nb.Update(func(s *Settings) { *s = settings })
+	return nb
 }
 
 func readThread(thread gjson.Result) (contents, error) {

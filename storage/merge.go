@@ -32,9 +32,6 @@ func (nb *Notebook) catchUp() error {
 }
 
 func (nb *Notebook) merge() error {
-	if nb.trash != nil {
-		return nil
-	}
 	for range maxListings {
 		card, _, err := nb.lib.store.Get(nb.key(partCard))
 		if err != nil {
@@ -53,7 +50,7 @@ func (nb *Notebook) merge() error {
 
 // mergeListed is merge, with a listing that was made a moment ago.
 func (nb *Notebook) mergeListed(names []stamp) error {
-	if nb.trash == nil && len(names) > 0 {
+	if len(names) > 0 {
 		done, err := nb.mergeSegments("", names)
 		nb.stale = true
 		if done || err != nil {
@@ -68,6 +65,9 @@ func (nb *Notebook) mergeSegments(card string, names []stamp) (done bool, err er
 	names = readCard(card).without(names)
 	wasDeleted := nb.Deleted()
 	defer func() { nb.news = nb.news || wasDeleted != nb.Deleted() }()
+	if len(names) > 0 {
+		nb.trash = nil // another tab has brought it back
+	}
 	for name := range nb.segments {
 		if !slices.Contains(names, name) {
 			nb.forget(name)

@@ -267,3 +267,53 @@ func (d *dying) write(w write) error {
 	w.apply(d.Memory)
 	return nil
 }
+
+// Two tabs each fold the same items into a segment of their own, and each then sees the other's.
+func TestTabsDoNotRemoveEachOthersLastCopy(t *testing.T) {
+	b := &browser{t: t, random: rand.New(rand.NewPCG(1, 0)), disk: storage.NewMemory()}
+	first := b.openTab()
+	first.nb.Append(storage.Entry{Role: "user", Text: "precious " + strings.Repeat("x", 30_000)})
+	first.unsaved = []string{"precious"}
+	first.save()
+	tabs := []*tab{first, b.openTab()}
+	for _, tab := range tabs {
+		tab.nb.Append(storage.Entry{Role: "user", Text: strings.Repeat("y", 20_000)})
+		tab.save()
+	}
+	for range 3 {
+		for _, tab := range tabs {
+			tab.receive(len(b.writes), true)
+		}
+		for _, tab := range tabs {
+			b.step++
+			tab.nb.Update(func(s *storage.Settings) { s.Title = fmt.Sprint(b.step) })
+			tab.save()
+		}
+	}
+	equal(t, "entries", len(b.checkDisk(nil).Entries), 3)
+}
+
+func TestASaveThatCrossesADeletionIsMadeWhole(t *testing.T) {
+	kv, delayed := storage.NewMemory(), storage.NewMemory()
+	lib := open(delayed)
+	nb := lib.Create(storage.Seed{Source: storagetest.Noise(1, 5000)})
+	check(t, nb.Save())
+	before := dump(delayed)
+	for key, value := range before {
+		check(t, kv.Set(key, value))
+	}
+	check(t, open(kv).Delete(nb.ID()))
+	nb.Append(storage.Entry{Role: "user", Text: "sent before the deletion arrived"})
+	check(t, nb.Save())
+
+	for key := range before {
+		if _, kept, _ := kv.Get(key); !kept {
+			check(t, delayed.Delete(key))
+			lib.Changed(key)
+		}
+	}
+	must(nb.Refresh())
+	equal(t, "saved", lib.Saved(), false)
+	check(t, lib.Save())
+	equal(t, "the notebook", storagetest.Take(must(open(delayed).Notebook(nb.ID()))), storagetest.Take(nb))
+}

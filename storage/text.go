@@ -32,14 +32,22 @@ func (t *text) String() string {
 	rest := t.base.String()
 	var patched strings.Builder
 	patched.Grow(len(rest))
+	splitsCharacter := false
 	for _, e := range t.patch {
 		patched.WriteString(rest[:e.Keep])
 		patched.WriteString(e.Insert)
+		splitsCharacter = splitsCharacter || insideCharacter(rest, e.Keep) || insideCharacter(rest, e.Keep+e.Drop)
 		rest = rest[e.Keep+e.Drop:]
 	}
 	patched.WriteString(rest)
+	// Only a forged patch does this. Broken UTF-8 would change length in JSON, and spoil the patches after it.
+	if splitsCharacter {
+		return strings.Repeat("?", patched.Len())
+	}
 	return patched.String()
 }
+
+func insideCharacter(s string, offset int) bool { return offset < len(s) && !utf8.RuneStart(s[offset]) }
 
 // diff compares by line, then narrows each change to the characters that differ.
 func diff(from, to string) []edit {
@@ -64,7 +72,7 @@ func commonPrefix(a, b string) int {
 	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++
 	}
-	for n > 0 && n < len(b) && !utf8.RuneStart(b[n]) {
+	for insideCharacter(b, n) {
 		n--
 	}
 	return n
@@ -75,7 +83,7 @@ func commonSuffix(a, b string) int {
 	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
 		n++
 	}
-	for n > 0 && !utf8.RuneStart(b[len(b)-n]) {
+	for insideCharacter(b, len(b)-n) {
 		n--
 	}
 	return n

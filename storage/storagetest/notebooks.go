@@ -119,7 +119,8 @@ func deleteAndUndo(t *testing.T, kv storage.KV) {
 func workOutlivesDeletion(t *testing.T, kv storage.KV) {
 	lib := openTab(kv)
 	nb := create(t, lib, "shared")
-	check(t, openTab(kv).Delete(nb.ID()))
+	deleter := openTab(kv)
+	check(t, deleter.Delete(nb.ID()))
 	changed, err := nb.Refresh()
 	check(t, err)
 	equal(t, "changed and deleted", changed && nb.Deleted(), true)
@@ -131,6 +132,9 @@ func workOutlivesDeletion(t *testing.T, kv storage.KV) {
 	nb.AddRevision("new work", "edit", "")
 	check(t, lib.Save())
 	equal(t, "the sources", Take(reopen(t, kv, nb.ID())).Sources, []string{"// shared", "new work"})
+	back, err := deleter.Notebook(nb.ID())
+	check(t, err)
+	equal(t, "the notebook in the tab that deleted it", Take(back), Take(nb))
 }
 
 func usageFollowsTheStore(t *testing.T, kv storage.KV) {
