@@ -15,7 +15,7 @@ export function Welcome() {
 
   return (
     <div class="welcome">
-      <h2>What shall we make?</h2>
+      <h2>Start anywhere</h2>
       <h3 class="label">Say it in your own words, or borrow some</h3>
       <ul class="prompts plain-list" aria-label="Starter prompts">
         {starters.slice(0, promptsOffered).map(({ name, prompt }) => (

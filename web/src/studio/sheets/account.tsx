@@ -67,7 +67,7 @@ export function Account() {
   return (
     <>
       <div class="row wrap">
-        <p class="figure handle grow">@{handle}</p>
+        <p class="figure handle account-name">@{handle}</p>
         {server.features.includes("pieces") && (
           <a class="button outlined" href={`${site}/@${handle}`} target="_blank" rel="noopener">
             Public pieces

@@ -53,7 +53,7 @@ export function Braincells() {
   return (
     <>
       <dl class="figures">
-        <Figure name="Free today" value={remaining} note={`of ${count(limit)}, renewed ${when(resetsAt)}`} />
+        <Figure name="Free today" value={remaining} note={`of ${count(limit)}, until ${when(resetsAt)}`} />
         <Figure name="Purchased" value={purchased} note="spent once the free ones are gone" />
         <Figure name="Held" value={held} note="set aside for requests under way" />
       </dl>

@@ -66,8 +66,8 @@ export function Share({ notebook }: { notebook: OpenNotebook }) {
         </p>
       </div>
       <div class="stack">
-        <form class="row" onSubmit={rename.submit((slug) => session.setSlug(slug))}>
-          <label class="prefixed grow">
+        <form class="row wrap" onSubmit={rename.submit((slug) => session.setSlug(slug))}>
+          <label class="prefixed slug">
             <span class="handle" aria-hidden="true">
               @{handle}/
             </span>
