@@ -9,8 +9,11 @@ import (
 )
 
 const (
-	evidenceWait   = 10 * time.Second // longer than the preview takes to call a piece stalled
-	hiddenWait     = time.Second
+	// How many seconds a turn waits for a frame. A preview that has begun to load will give a verdict,
+	// though a loaded machine may be slow to call a piece stalled.
+	waitForSilentPreview  = 6
+	waitForWorkingPreview = 35
+
 	inspectionTime = 400 * time.Millisecond
 	captureTimeout = 10 * time.Second
 	thumbnailSide  = 96
@@ -86,11 +89,17 @@ func (s *Session) inspect(ctx context.Context, revised hosted.Revised) (seen hos
 			return seen.Status != status
 		}
 	}
-	patience := evidenceWait
-	if s.config.Preview.Hidden() {
-		patience = hiddenWait
+	for seconds, patience := 0, waitForSilentPreview; seconds < patience; seconds++ {
+		s.await(ctx, time.Second, leaves(preview.Loading))
+		if seen.Status != preview.Loading || s.config.Preview.Hidden() {
+			break
+		}
+		s.locked(func() {
+			if s.stage.heard {
+				patience = waitForWorkingPreview
+			}
+		})
 	}
-	s.await(ctx, patience, leaves(preview.Loading))
 	if seen.Status != preview.Rendered {
 		return seen
 	}

@@ -47,6 +47,7 @@ type stage struct {
 	expected   preview.Identity
 	showing    Showing // empty when nothing is
 	held       bool    // paused without having been loaded
+	heard      bool    // the preview has sent an event for this load
 	renderedAt time.Time
 	lastFrame  *int // the revision that painted last
 	watcher    alarm
@@ -68,7 +69,7 @@ func (s *Session) clearStage() {
 
 func (s *Session) expect(showing Showing, notebookID string, version int, source string) {
 	s.stage.watcher.stop()
-	s.stage.showing, s.stage.held, s.stage.renderedAt = showing, false, time.Now()
+	s.stage.showing, s.stage.held, s.stage.heard, s.stage.renderedAt = showing, false, false, time.Now()
 	s.stage.expected = s.stage.verifier.Expect(notebookID, version, source)
 }
 
@@ -123,6 +124,7 @@ func (s *Session) Observe(event preview.Event) {
 	s.lock()
 	defer s.unlock()
 	d, before := s.desk, s.stage.verifier.Evidence().Status
+	s.stage.heard = s.stage.heard || event.Identity == s.stage.expected
 	if d == nil || !s.stage.verifier.Observe(event) {
 		return
 	}
