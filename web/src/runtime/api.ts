@@ -9,7 +9,7 @@ import type { MissingNames } from "./missing-names.ts";
 import { type Pacing, SIMS_PER_SECOND } from "./pacing.ts";
 import type { Pens } from "./pens.ts";
 import { CELL_HEIGHT, CELL_WIDTH } from "./text/font.ts";
-import { createText } from "./text/measure.ts";
+import { createText, plainText } from "./text/measure.ts";
 import type { RuntimeHost } from "./types.ts";
 
 export interface ApiParts {
@@ -29,7 +29,7 @@ export function createApis({ host, display, pacing, pens, missing, setLabel }: A
     display.setResolution(width, height);
     return paintApi;
   };
-  const hud = { label: (label?: unknown) => setLabel(label ? String(label) : null) };
+  const hud = { label: (label?: unknown) => setLabel(plainText(label) || null) };
   // With no network to ask for the server's time, the clock stays the local one.
   const clock = { time: () => new Date(), resync: () => {} };
   const text = createText(display.buffer);

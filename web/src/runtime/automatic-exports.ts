@@ -1,11 +1,14 @@
 import tokenize from "js-tokens";
 
 const exportList = /\bexport\s*\{/;
+const unindentedExportList = /^export\s*\{/m;
 const hookDeclaration =
   /^\uFEFF?(?:async\s+)?function\s+(boot|paint|sim|act|beat|meta|preview|icon|brush|filter)\s*\(/gm;
 
 /** Exports the hooks that a piece only declares. It appends, so every line and column stays. */
 export function withAutomaticExports(source: string): string {
+  // Most pieces are settled by a glance, and starting the tokenizer would delay their first frame.
+  if (unindentedExportList.test(source) || source.search(hookDeclaration) < 0) return source;
   const code = topLevelCode(source);
   if (exportList.test(code)) return source;
   const names = new Set(Array.from(code.matchAll(hookDeclaration), (match) => match[1]));

@@ -37,10 +37,11 @@ export class Display {
   /** Sends no `reframed`: the piece knows, and one that answers `reframed` with this would never settle. */
   setResolution(first: unknown, second: unknown): void {
     const [w, h = w] = isObject(first) ? [first.width, first.height] : [first, second];
-    const [width, height] = w === undefined ? this.windowSize : [side(w), side(h)];
+    const fixed = w !== undefined && w !== null;
+    const [width, height] = fixed ? [side(w), side(h)] : this.windowSize;
     if (Number.isNaN(width + height)) throw new TypeError(`resolution(${w}, ${h}) needs numbers`);
     checkBufferSize("resolution", width, height);
-    this.fixedSize = w !== undefined;
+    this.fixedSize = fixed;
     if (this.resize(width, height, WHITE)) this.raster.budget.spendPixels(width * height);
   }
 

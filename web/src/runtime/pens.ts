@@ -1,4 +1,5 @@
 import { namedEvent, type PieceEvent, pointerEvent } from "./events.ts";
+import { Box } from "./helpers/geo.ts";
 import type { Point, PointerInput } from "./types.ts";
 
 const SWIPE_PIXELS = 24;
@@ -14,7 +15,7 @@ export interface Pen extends Point {
   py: number;
   delta: Point;
   drag: Drag | undefined;
-  dragBox: Drag | undefined;
+  dragBox: Box | undefined;
   drawing: boolean;
   device: string;
   button: number;
@@ -84,7 +85,8 @@ export class Pens {
       py,
       delta: { x: x - px, y: y - py },
       drag,
-      dragBox: drag,
+      // Assigned, because the constructor would turn a side of 0 into 1.
+      dragBox: drag && Object.assign(new Box(), drag),
       drawing: phase === "down" || (phase === "move" && held !== undefined),
       device,
       button: held?.button ?? Math.max(input.button, 0),

@@ -202,7 +202,7 @@ test("the label is text for the host, never pixels", async () => {
     return piece.runtime.label;
   };
   assert.equal(await labelOf({}), "piece");
-  assert.equal(await labelOf({ boot: ({ hud }) => hud.label("mine", "red") }), "mine");
+  assert.equal(await labelOf({ boot: ({ hud }) => hud.label("\\blue\\mine", "red") }), "mine");
   assert.equal(await labelOf({ boot: ({ hud }) => hud.label() }), null);
   assert.equal(await labelOf({ nohud: true }), null);
 });

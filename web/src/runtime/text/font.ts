@@ -14,56 +14,54 @@ const MISSING = "\uFFFD";
 const CEDILLA = "\u0327";
 const invisible = /[\r\p{Cf}\p{Mn}]/u;
 /** Each group's first character stands in for the others. */
-const lookalikes = [" \t\u00A0", "-–—−", "'‘’´", '"“”¨', "#♯", "♪♫", "♥❤♡", "★☆", "✓✔", "▶►▸", "◀◄◂", "×✕✗"];
+const lookalikes = ["-–—−", "'‘’´", '"“”¨', "#♯", "♪♫", "♥❤♡", "★☆", "✓✔", "▶►▸", "◀◄◂", "×✕✗"];
 
-function readStrip(strip: string): [string, Glyph][] {
-  const [characters, ...lines] = strip.split("\n");
-  const pictures = lines.map((line) => line.split(" "));
-  return [...characters].map((character, i) => {
-    const rows = pictures.map((line) =>
-      [...line[i]].reduce((bits, dot, x) => bits | (Number(dot === "#") << x), 0),
+/** A strip is a line of characters, then their pictures side by side. */
+function glyphIn(strips: string[], character: string): Glyph | undefined {
+  for (const strip of strips) {
+    const index = strip.indexOf(character);
+    if (index < 0 || index >= strip.indexOf("\n")) continue;
+    const picture = strip
+      .split("\n")
+      .slice(1)
+      .map((line) => line.split(" ", index + 1)[index]);
+    const rows = picture.map((dots) =>
+      [...dots].reduce((bits, dot, x) => bits | (Number(dot === "#") << x), 0),
     );
-    return [character, { rows: [0, ...rows], advance: pictures[0][i].length + 1 }];
-  });
+    return { rows: [0, ...rows], advance: picture[0].length + 1 };
+  }
+  return undefined;
 }
 
-/** A bitmap font. Its strips are read on first use, since many pieces write nothing. */
+/** A bitmap font. Each glyph is read on first use, which keeps a piece's first frame quick. */
 export class Font {
-  private glyphs: Map<string, Glyph> | undefined;
+  private readonly glyphs = new Map<string, Glyph>();
 
   constructor(
     readonly height: number,
-    private readonly spaceWidth: number,
+    spaceWidth: number,
     private readonly strips: string[],
-    private readonly accents?: string,
-  ) {}
+    private readonly accents: string[] = [],
+  ) {
+    for (const space of " \t\u00A0") this.glyphs.set(space, { rows: [], advance: spaceWidth });
+  }
 
   glyph(character: string): Glyph {
-    this.glyphs ??= new Map([
-      [" ", { rows: [], advance: this.spaceWidth }],
-      ...this.strips.flatMap(readStrip),
-    ]);
     let glyph = this.glyphs.get(character);
     if (!glyph) {
-      glyph = this.derive(character, this.glyphs);
+      glyph = glyphIn(this.strips, character) ?? this.derive(character);
       this.glyphs.set(character, glyph);
     }
     return glyph;
   }
 
-  width(text: string): number {
-    let width = 0;
-    for (const character of text) width += this.glyph(character).advance;
-    return width;
-  }
-
-  private derive(character: string, glyphs: Map<string, Glyph>): Glyph {
+  private derive(character: string): Glyph {
     if (invisible.test(character)) return { rows: [], advance: 0 };
     const [letter, mark] =
       lookalikes.find((group) => group.includes(character))?.[0] ?? character.normalize("NFD");
-    const base = glyphs.get(letter) ?? this.glyph(MISSING);
-    const accent = this.accents && readStrip(this.accents).find(([name]) => name === mark)?.[1];
-    if (!accent || !glyphs.has(letter)) return base;
+    const base = glyphIn(this.strips, letter);
+    const accent = mark && glyphIn(this.accents, mark);
+    if (!base || !accent) return base ?? this.glyph(MISSING);
 
     const marks = accent.rows.slice(1);
     if (mark === CEDILLA) return { ...base, rows: [...base.rows.slice(0, 8), ...marks] };
@@ -74,7 +72,7 @@ export class Font {
   }
 }
 
-const standard = new Font(CELL_HEIGHT, CELL_WIDTH, strips6x10, accents6x10);
+const standard = new Font(CELL_HEIGHT, CELL_WIDTH, strips6x10, [accents6x10]);
 const small = new Font(7, 3, stripsSmall);
 
 export const fontNamed = (typeface: unknown) => (typeface === "MatrixChunky8" ? small : standard);

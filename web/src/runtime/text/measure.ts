@@ -10,6 +10,11 @@ function layOut(value: unknown, typeface: unknown, room = Infinity, wordWrap = t
   return linesOf(lettersOf(stringOf(value), fontNamed(typeface)), room, wordWrap);
 }
 
+const charactersOf = (line: Letter[]) => line.map(({ character }) => character).join("");
+
+/** The text without its inline colours. */
+export const plainText = (value: unknown) => layOut(value, undefined).map(charactersOf).join(" ");
+
 export const textWidth = (value: unknown, typeface?: unknown) => widest(layOut(value, typeface));
 
 /** The API's `text`: what `write` would cover. */
@@ -32,8 +37,7 @@ export function createText(screen: PixelBuffer) {
       const [width, height] = [widest(lines) * size, lines.length * lineHeight];
       const x = Math.floor(place(pos, "x", width, screen.width)) || 0;
       const y = Math.floor(place(pos, "y", height, screen.height)) || 0;
-      const strings = lines.map((line) => line.map(({ character }) => character).join(""));
-      return { pos: { ...pos }, box: { x, y, width, height }, lines: strings, lineHeight };
+      return { pos: { ...pos }, box: { x, y, width, height }, lines: lines.map(charactersOf), lineHeight };
     },
   };
 }
