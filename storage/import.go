@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -118,16 +119,16 @@ func parseJSON(data []byte) (gjson.Result, error) {
 	if json.Valid(data) && utf8.Valid(data) {
 		return gjson.ParseBytes(data), nil
 	}
-	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{}))
 	isObject := bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
 	switch {
-	case isObject && syntax != nil && syntax.Offset >= int64(len(data)):
+	case isObject && errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(&struct{}{}), io.ErrUnexpectedEOF):
 		return gjson.Result{}, errors.New("it is cut off before its end; export or download it again")
 	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
 		return gjson.Result{}, errNotUTF8
 	case !isObject:
 		return gjson.Result{}, errors.New("it is neither an Aesel notebook nor a piece ending in .mjs")
 	}
+	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{}))
 	line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 	return gjson.Result{}, fmt.Errorf("its JSON is broken on line %d: %w", line, syntax)
 }

@@ -133,11 +133,14 @@ func readRevision(element gjson.Result) (pastRevision, error) {
 	return pastRevision{body, int(end), &text{whole: source}}, err
 }
 
-// readTime takes an RFC 3339 time or epoch milliseconds, and gives 0 for anything else.
+// readTime takes an ISO 8601 time with a zone, or epoch milliseconds. Anything else gives 0, since a
+// date is no reason to refuse the work.
 func readTime(at gjson.Result) int64 {
 	const year10000 = 253402300800000
-	if parsed, err := time.Parse(time.RFC3339, at.Str); err == nil {
-		return parsed.UnixMilli()
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if parsed, err := time.Parse(layout, strings.Replace(at.Str, " ", "T", 1)); err == nil {
+			return parsed.UnixMilli()
+		}
 	}
 	if at.Num > 0 && at.Num < year10000 {
 		return int64(at.Num)
