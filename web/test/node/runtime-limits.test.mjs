@@ -20,6 +20,7 @@ const excesses = [
   [({ oval }) => oval(0, 0, 5, 5, true, 1, 1e-9), /oval\(\): A shape is too large/],
   [({ write }) => write("x".repeat(1e6), 0, 0), /write\(\): A text is too long/],
   [({ resolution }) => forever(() => resolution(512).wipe().flatten()), /Too much drawing/],
+  [({ layer }) => forever(() => layer(Math.random())), /Too much drawing/],
 ];
 
 for (const [paint, message] of excesses) {

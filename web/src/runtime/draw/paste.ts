@@ -1,17 +1,9 @@
 import type { PixelBuffer } from "../types.ts";
-import {
-  type Arguments,
-  clamp,
-  direction,
-  type Fields,
-  fieldsOf,
-  isObject,
-  numberOr,
-  pairOf,
-} from "../values.ts";
+import { type Arguments, clamp, type Fields, fieldsOf, isObject, numberOr, pairOf } from "../values.ts";
 import { readBuffer, wordsOf } from "./buffer.ts";
 import { blend } from "./pixel.ts";
 import type { Area, Raster } from "./raster.ts";
+import { forEachTurnedPixel } from "./turned.ts";
 
 /** A buffer, the part of it to take, and the size that part is to have. */
 interface Sprite {
@@ -99,37 +91,14 @@ function drawUpright(raster: Raster, sprite: Sprite, source: Int32Array, x: numb
   }
 }
 
-/** Turns each pixel that the sprite may cover back into the sprite. */
 function drawTurned(raster: Raster, sprite: Sprite, source: Int32Array, x: number, y: number): void {
   const { crop, width, height } = sprite;
-  const anchor = pairOf(sprite.anchor);
-  const [anchorX, anchorY] = [numberOr(anchor[0], width / 2), numberOr(anchor[1], height / 2)];
-  const [cos, sin] = direction(sprite.angle);
-  const middleX = x + anchorX + (width / 2 - anchorX) * cos - (height / 2 - anchorY) * sin;
-  const middleY = y + anchorY + (width / 2 - anchorX) * sin + (height / 2 - anchorY) * cos;
-  const reachX = (Math.abs(width * cos) + Math.abs(height * sin)) / 2;
-  const reachY = (Math.abs(width * sin) + Math.abs(height * cos)) / 2;
-  const [left, right] = [
-    Math.max(Math.floor(middleX - reachX), raster.left),
-    Math.min(middleX + reachX, raster.right),
-  ];
-  const [top, bottom] = [
-    Math.max(Math.floor(middleY - reachY), raster.top),
-    Math.min(middleY + reachY, raster.bottom),
-  ];
-  if (!raster.claim(left, top, right, bottom)) return;
+  const [anchorX, anchorY] = pairOf(sprite.anchor);
+  const pivot = { x: x + numberOr(anchorX, width / 2), y: y + numberOr(anchorY, height / 2) };
   const { words } = raster;
-  for (let row = top | 0; row < bottom; row++) {
-    for (let column = left | 0; column < right; column++) {
-      const dx = column + 0.5 - x - anchorX;
-      const dy = row + 0.5 - y - anchorY;
-      const u = anchorX + dx * cos + dy * sin;
-      const v = anchorY - dx * sin + dy * cos;
-      if (u < 0 || u >= width || v < 0 || v >= height) continue;
-      const fromRow = nearest(v, height, crop.y, crop.height, sprite.mirrorY);
-      const from = fromRow * sprite.buffer.width + nearest(u, width, crop.x, crop.width, sprite.mirrorX);
-      const to = row * raster.width + column;
-      words[to] = blend(source[from], words[to]);
-    }
-  }
+  forEachTurnedPixel(raster, { x, y, width, height }, pivot, sprite.angle, (index, u, v) => {
+    const column = nearest(u, width, crop.x, crop.width, sprite.mirrorX);
+    const row = nearest(v, height, crop.y, crop.height, sprite.mirrorY);
+    words[index] = blend(source[row * sprite.buffer.width + column], words[index]);
+  });
 }

@@ -6,6 +6,8 @@ export type Command = (raster: Raster, args: Arguments) => void;
 
 /** Taking a stack costs microseconds, so only the first few calls of each command in a frame keep theirs. */
 const TRACED_CALLS = 8;
+/** What a new layer costs, in pixels inked. */
+const LAYER_COST = 5_000;
 
 interface Layer {
   calls: CallList;
@@ -41,6 +43,7 @@ export class DrawQueue {
   }
 
   selectLayer(order: number): void {
+    if (!this.layers.has(order)) this.raster.budget.spendPixels(LAYER_COST);
     this.layer = this.layers.get(order) ?? newLayer();
     this.layers.set(order, this.layer);
   }

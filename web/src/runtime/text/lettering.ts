@@ -1,7 +1,7 @@
 // Puts glyphs on the raster.
 import type { Raster } from "../draw/raster.ts";
+import { forEachTurnedPixel } from "../draw/turned.ts";
 import type { Point } from "../types.ts";
-import { direction } from "../values.ts";
 import type { Glyph } from "./font.ts";
 
 export interface Lettering {
@@ -46,33 +46,9 @@ export function drawPatch(
   height: number,
   style: Lettering,
 ): void {
-  if (style.rotation === 0) {
-    raster.rectangle(x, y, width, height);
-    return;
-  }
-  const { pivot } = style;
-  const [cos, sin] = direction(style.rotation);
-  const [middleX, middleY] = [x + width / 2 - pivot.x, y + height / 2 - pivot.y];
-  const [centerX, centerY] = [
-    pivot.x + middleX * cos - middleY * sin,
-    pivot.y + middleX * sin + middleY * cos,
-  ];
-  const reach = Math.hypot(width, height) / 2;
-  const [left, right] = [
-    Math.max(Math.floor(centerX - reach), raster.left),
-    Math.min(centerX + reach, raster.right),
-  ];
-  const [top, bottom] = [
-    Math.max(Math.floor(centerY - reach), raster.top),
-    Math.min(centerY + reach, raster.bottom),
-  ];
-  if (!raster.claim(left, top, right, bottom)) return;
-  // Each pixel is turned back, so that neighbouring patches leave no gaps.
-  for (let row = top; row < bottom; row++) {
-    for (let column = left; column < right; column++) {
-      const [dx, dy] = [column + 0.5 - pivot.x, row + 0.5 - pivot.y];
-      const [u, v] = [pivot.x + dx * cos + dy * sin, pivot.y - dx * sin + dy * cos];
-      if (u >= x && u < x + width && v >= y && v < y + height) raster.plot(column, row);
-    }
-  }
+  if (style.rotation === 0) raster.rectangle(x, y, width, height);
+  else
+    forEachTurnedPixel(raster, { x, y, width, height }, style.pivot, style.rotation, (index) =>
+      raster.put(index),
+    );
 }
