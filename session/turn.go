@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -60,7 +61,9 @@ func (s *Session) Ask(ctx context.Context, text string) error {
 	}
 	turnCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	t := &turn{session: s, id: rand.Text(), cancel: cancel, done: make(chan struct{})}
+	// Ids that begin with the time sit together in the wallet's indexes, which makes holds cheaper.
+	id := strconv.FormatInt(time.Now().UnixMilli(), 16) + "-" + rand.Text()
+	t := &turn{session: s, id: id, cancel: cancel, done: make(chan struct{})}
 	defer close(t.done)
 	asked, err := s.claimTurn(t)
 	if err != nil {

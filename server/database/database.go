@@ -86,9 +86,14 @@ func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql
 	return rows, classify(err)
 }
 
-// QueryRowContext reads one row.
+// QueryRowContext reads one row. It gives up on a PostgreSQL that has gone silent.
 func (db *DB) QueryRowContext(ctx context.Context, query string, args ...any) Row {
-	return firstRow(db.QueryContext(ctx, query, args...))
+	if !db.engine.postgres {
+		return firstRow(db.QueryContext(ctx, query, args...))
+	}
+	ctx, cancel := context.WithTimeout(ctx, postgresDeadline)
+	rows, err := db.QueryContext(ctx, query, args...)
+	return Row{rows, err, cancel}
 }
 
 // Snapshot lets several queries see the database at one instant, without holding up writers.

@@ -19,6 +19,8 @@ import (
 
 const (
 	postgresReaders = 16
+	// postgresDeadline bounds a commit or a look-up, so that a silent server counts as an absent one.
+	postgresDeadline = 15 * time.Second
 
 	// The advisory lock, "aesel" in ASCII, admits one writer at a time as SQLite does. The timeout
 	// takes it from a process that has frozen.
@@ -27,8 +29,10 @@ const (
 		SELECT pg_advisory_xact_lock(418313889132)`
 	// COMMIT alone would report success for a transaction that has failed.
 	postgresCommit = "SELECT 1; COMMIT"
-	// A server may be set to acknowledge commits before it has flushed them.
-	postgresDurable = `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
+	// A server may be set to acknowledge commits before it has flushed them. The other settings are
+	// for plans, which are made once: a scan chosen while a table was empty would outlive a burst.
+	postgresWriterSettings = `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+		SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off`
 )
 
 func openPostgres(ctx context.Context, address string) (*DB, error) {
@@ -49,7 +53,7 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 		return nil, fmt.Errorf("cannot use the database %s at %s:%d: %s", config.Database, config.Host, config.Port, oneLine(err.Error()))
 	}
 	writers := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, postgresDurable)
+		_, err := conn.Exec(ctx, postgresWriterSettings)
 		return err
 	}))
 	engine := engine{postgres: true, begin: postgresBegin, commit: postgresCommit, backup: func(ctx context.Context, emptyFile string) error {

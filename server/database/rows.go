@@ -14,12 +14,14 @@ type Scanner interface {
 type Row struct {
 	rows *sql.Rows
 	err  error
+	done func()
 }
 
-func firstRow(rows *sql.Rows, err error) Row { return Row{rows, err} }
+func firstRow(rows *sql.Rows, err error) Row { return Row{rows, err, func() {}} }
 
 // Scan copies the row into dest, or returns sql.ErrNoRows.
 func (r Row) Scan(dest ...any) error {
+	defer r.done()
 	if r.err != nil {
 		return r.err
 	}

@@ -56,11 +56,11 @@ func (tx *Tx) QueryRowContext(ctx context.Context, query string, args ...any) Ro
 	return firstRow(tx.QueryContext(ctx, query, args...))
 }
 
-// Statement is one step of a pipeline. Visit, if set, is called on each row of its result.
+// Statement is one step of a pipeline. With Into, it must give a row, which is scanned there.
 type Statement struct {
 	Query string
 	Args  []any
-	Visit func(row Scanner) error
+	Into  []any
 }
 
 // Pipeline runs statements in order. On PostgreSQL they make one round trip between them.
@@ -72,10 +72,10 @@ func (tx *Tx) Pipeline(statements []Statement) error {
 	}
 	for _, s := range statements {
 		var err error
-		if s.Visit == nil {
+		if s.Into == nil {
 			_, err = tx.ExecContext(tx.ctx, s.Query, s.Args...)
 		} else {
-			err = ForEach(tx.ctx, tx, s.Query, s.Args, s.Visit)
+			err = tx.QueryRowContext(tx.ctx, s.Query, s.Args...).Scan(s.Into...)
 		}
 		if err != nil {
 			return err
@@ -88,17 +88,9 @@ func asPostgresBatch(statements []Statement) *pgx.Batch {
 	var batch pgx.Batch
 	for _, s := range statements {
 		queued := batch.Queue(s.Query, s.Args...)
-		if s.Visit == nil {
-			continue
+		if s.Into != nil {
+			queued.QueryRow(func(row pgx.Row) error { return row.Scan(s.Into...) })
 		}
-		queued.Query(func(rows pgx.Rows) error {
-			for rows.Next() {
-				if err := s.Visit(rows); err != nil {
-					return err
-				}
-			}
-			return rows.Err()
-		})
 	}
 	return &batch
 }

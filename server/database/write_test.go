@@ -111,14 +111,15 @@ func TestBatcherHandsOverWaitingItemsTogether(t *testing.T) {
 		batcher := database.NewBatcher(db, func(_ context.Context, tx *database.Tx, items []int) error {
 			calls++
 			var statements []database.Statement
-			for _, n := range items {
-				statements = append(statements, database.Statement{Query: insertNumber + " RETURNING n", Args: []any{n}, Visit: func(row database.Scanner) error {
-					err := row.Scan(&n)
-					echoed += n
-					return err
-				}})
+			echoes := make([]int, len(items))
+			for i, n := range items {
+				statements = append(statements, database.Statement{Query: insertNumber + " RETURNING n", Args: []any{n}, Into: []any{&echoes[i]}})
 			}
-			return tx.Pipeline(statements)
+			err := tx.Pipeline(statements)
+			for _, n := range echoes {
+				echoed += n
+			}
+			return err
 		})
 		var writers sync.WaitGroup
 		for n := range 500 {

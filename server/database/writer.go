@@ -9,14 +9,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
-	"time"
 )
 
-const (
-	maxGroupWrites = 256
-	// postgresDeadline bounds one commit, so that a silent network cannot hold every writer.
-	postgresDeadline = 20 * time.Second
-)
+const maxGroupWrites = 256
 
 var (
 	errClosed      = errors.New("the database is closed")

@@ -40,7 +40,7 @@ func Audit(ctx context.Context, db *database.DB) (Report, error) {
 		}{
 			{`SELECT ` + recordColumns + ` FROM ledger ORDER BY id`, a.replay},
 			{`SELECT id FROM open_holds`, a.checkOpenHold},
-			{`SELECT account, purchased, held_free, held_purchased FROM wallets`, a.readWallet},
+			{`SELECT account, purchased, held_free, held_purchased, last_entry FROM wallets`, a.readWallet},
 			{`SELECT account, day, free, purchased FROM wallet_days`, a.readDay},
 			{`SELECT account, turn, charged, held FROM wallet_turns`, a.readTurn},
 			{`SELECT day, charged, held FROM free_days`, a.readFreeDay},
@@ -85,6 +85,9 @@ func (a *auditor) replay(row database.Scanner) error {
 	if r.id != a.lastID+1 {
 		a.problem("entries between %d and %d are missing", a.lastID, r.id)
 	}
+	if last := a.replayed.wallets[r.account].lastEntry; r.previous != last {
+		a.problem("entry %d follows %d in the statement of %q, and should follow %d", r.id, r.previous, r.account, last)
+	}
 	a.lastID = r.id
 	a.Entries++
 	switch r.kind {
@@ -115,7 +118,7 @@ func (a *auditor) replayEnding(r *record) {
 		a.problem("entry %d charges %d and releases %d of a hold of %d", r.id, r.amount.total(), r.released, hold.amount.total())
 	}
 	delete(a.open, r.hold)
-	a.replayed.addEnding(hold, r.amount)
+	a.replayed.addEnding(r, hold)
 }
 
 func (a *auditor) checkOpenHold(row database.Scanner) error {
@@ -134,7 +137,7 @@ func (a *auditor) checkOpenHold(row database.Scanner) error {
 func (a *auditor) readWallet(row database.Scanner) error {
 	var account string
 	var b balance
-	err := row.Scan(&account, &b.purchased, &b.held.free, &b.held.purchased)
+	err := row.Scan(&account, &b.purchased, &b.held.free, &b.held.purchased, &b.lastEntry)
 	a.stored.wallets[account] = b
 	return err
 }

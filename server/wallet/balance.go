@@ -34,7 +34,7 @@ func (w *Wallet) Balance(ctx context.Context, account string) (Balance, error) {
 	}
 	today := dayOf(w.now())
 	var s standing
-	if err := database.ForEach(ctx, w.config.DB, standingQuery, []any{account, int64(today)}, s.scan); err != nil {
+	if err := w.config.DB.QueryRowContext(ctx, standingColumns+standingTables, account, int64(today)).Scan(s.fields()...); err != nil {
 		return Balance{}, err
 	}
 	own := w.config.funds(s, tally{}).own()

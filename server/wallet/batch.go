@@ -1,6 +1,7 @@
 package wallet
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/aesthetic-computer/aesel/server/database"
@@ -19,26 +20,30 @@ type batch struct {
 	lastID int64
 	config *Config
 
-	// As stored when the batch began.
-	standings  map[string]*standing
-	turns      map[accountText]*tally
-	serverFree tally
+	serverFree tally // as stored when the batch began
 
-	usedKeys map[accountText]bool
-	changes  totals
+	// What the operations decided so far have done, which their reads could not see.
+	changes    totals
+	usedKeys   map[accountText]bool
+	endedHolds map[int64]bool
 
 	reads, writes []database.Statement
 }
 
+// Older holds have expired, and expired holds are ended before a new one is made.
+const serverFreeQuery = `SELECT COALESCE(SUM(CASE WHEN day = $1 THEN charged END), 0), COALESCE(SUM(held), 0)
+	FROM free_days WHERE day >= $1 - 1`
+
 func (w *Wallet) applyBatch(_ context.Context, tx *database.Tx, operations []operation) error {
 	b := &batch{
-		at: w.now(), config: &w.config, changes: newTotals(),
-		standings: map[string]*standing{}, turns: map[accountText]*tally{}, usedKeys: map[accountText]bool{},
+		at: w.now(), config: &w.config,
+		changes: newTotals(), usedKeys: map[accountText]bool{}, endedHolds: map[int64]bool{},
+		reads: make([]database.Statement, 0, len(operations)+2), writes: make([]database.Statement, 0, 5*len(operations)+1),
 	}
 	b.today = dayOf(b.at)
-	b.read(func(row database.Scanner) error { return row.Scan(&b.lastID) }, lastRecordQuery)
+	b.read([]any{&b.lastID}, lastRecordQuery)
 	if w.config.FreeCeiling > 0 {
-		b.read(b.serverFree.scan, serverFreeQuery, int64(b.today))
+		b.read([]any{&b.serverFree.Charged, &b.serverFree.Held}, serverFreeQuery, int64(b.today))
 	}
 	for _, op := range operations {
 		op.ask(b)
@@ -52,8 +57,8 @@ func (w *Wallet) applyBatch(_ context.Context, tx *database.Tx, operations []ope
 	return tx.Pipeline(b.changes.appendWrites(b.writes))
 }
 
-func (b *batch) read(visit func(database.Scanner) error, query string, args ...any) {
-	b.reads = append(b.reads, database.Statement{Query: query, Args: args, Visit: visit})
+func (b *batch) read(into []any, query string, args ...any) {
+	b.reads = append(b.reads, database.Statement{Query: query, Args: args, Into: into})
 }
 
 func (b *batch) write(query string, args ...any) {
@@ -61,46 +66,20 @@ func (b *batch) write(query string, args ...any) {
 }
 
 // append gives an entry its place in the ledger, ahead of any change to the totals.
-func (b *batch) append(r *record) {
+func (b *batch) append(r *record, stored standing) {
 	b.lastID++
 	r.id, r.at = b.lastID, b.at
+	r.previous = cmp.Or(b.changes.wallets[r.account].lastEntry, stored.lastEntry)
 	b.writes = append(b.writes, r.insert())
 }
 
-func (b *batch) askStanding(account string) {
-	if b.standings[account] == nil {
-		b.standings[account] = &standing{}
-		b.read(b.standings[account].scan, standingQuery, account, int64(b.today))
-	}
-}
-
-func (b *batch) askTurn(turn accountText) {
-	if b.turns[turn] == nil {
-		b.turns[turn] = &tally{}
-		b.read(b.turns[turn].scan, turnQuery, turn.account, turn.text)
-	}
-}
-
-func (b *batch) askKey(key accountText) {
-	b.read(func(database.Scanner) error { b.usedKeys[key] = true; return nil },
-		`SELECT 1 FROM ledger WHERE account = $1 AND reference = $2 AND kind = 'hold' AND reference <> ''`, key.account, key.text)
-}
-
-// funds is an account's position after the operations decided so far.
-func (b *batch) funds(account string) funds {
-	s, change := *b.standings[account], b.changes.wallets[account]
+// funds brings an account's stored standing up to date with the operations decided so far.
+func (b *batch) funds(account string, s standing) funds {
+	change := b.changes.wallets[account]
 	s.purchased += change.purchased
 	s.held = s.held.plus(change.held)
 	s.spentToday = s.spentToday.plus(b.changes.days[accountDay{account, b.today}])
 
-	server := b.serverFree
-	server.Charged += b.changes.freeDays[b.today].Charged
-	for when, free := range b.changes.freeDays {
-		if when >= b.today-1 {
-			server.Held += free.Held
-		}
-	}
-	return b.config.funds(s, server)
+	today, yesterday := b.changes.freeDays[b.today], b.changes.freeDays[b.today-1]
+	return b.config.funds(s, b.serverFree.plus(today).plus(tally{Held: yesterday.Held}))
 }
-
-func (b *batch) turn(turn accountText) tally { return b.turns[turn].plus(b.changes.turns[turn]) }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/database/databasetest"
@@ -30,8 +31,9 @@ func BenchmarkDurable(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			b.Run("singly", func(b *testing.B) { holdAndSettle(b, w, &sync.Mutex{}) })
-			b.Run("grouped", func(b *testing.B) { holdAndSettle(b, w, noLock{}) })
+			b.Run("singly", func(b *testing.B) { holdAndSettle(b, w, &sync.Mutex{}, studioTurnID) })
+			b.Run("grouped", func(b *testing.B) { holdAndSettle(b, w, noLock{}, studioTurnID) })
+			b.Run("scattered", func(b *testing.B) { holdAndSettle(b, w, noLock{}, rand.Text) })
 			if report, err := wallet.Audit(b.Context(), db); err != nil || !report.Balanced() {
 				b.Fatal(report, err)
 			}
@@ -39,13 +41,15 @@ func BenchmarkDurable(b *testing.B) {
 	}
 }
 
+func studioTurnID() string { return fmt.Sprintf("%x-%s", time.Now().UnixMilli(), rand.Text()) }
+
 type noLock struct{}
 
 func (noLock) Lock()   {}
 func (noLock) Unlock() {}
 
 // holdAndSettle makes b.N operations. Under a real lock, each has a transaction to itself.
-func holdAndSettle(b *testing.B, w *wallet.Wallet, alone sync.Locker) {
+func holdAndSettle(b *testing.B, w *wallet.Wallet, alone sync.Locker, newTurnID func() string) {
 	var started atomic.Int64
 	var writers sync.WaitGroup
 	for i := range benchWriters {
@@ -53,9 +57,9 @@ func holdAndSettle(b *testing.B, w *wallet.Wallet, alone sync.Locker) {
 			request := wallet.Request{Account: fmt.Sprint("account-", i), Model: tariff.DefaultModel, InputTokens: 30_000, MaxOutputTokens: 8192}
 			for round := 0; started.Add(2) <= int64(b.N); round++ {
 				if round%3 == 0 {
-					request.Turn = rand.Text()
+					request.Turn = newTurnID()
 				}
-				request.IdempotencyKey = rand.Text()
+				request.IdempotencyKey = fmt.Sprint(request.Turn, "-", round%3)
 				alone.Lock()
 				hold, err := w.Hold(context.Background(), request)
 				alone.Unlock()

@@ -34,10 +34,10 @@ type Credit struct {
 // Post enters the credit as part of the caller's write.
 func (c Credit) Post(ctx context.Context, tx *database.Tx) error {
 	entry := record{at: c.At.UnixMilli(), account: c.Account, kind: c.Kind, amount: split{purchased: c.Amount}, reference: c.Reference}
-	if err := tx.QueryRowContext(ctx, lastRecordQuery).Scan(&entry.id); err != nil {
+	const place = `SELECT (` + lastRecordQuery + `) + 1, COALESCE((SELECT last_entry FROM wallets WHERE account = $1), 0)`
+	if err := tx.QueryRowContext(ctx, place, c.Account).Scan(&entry.id, &entry.previous); err != nil {
 		return err
 	}
-	entry.id++
 	change := newTotals()
 	change.addCredit(&entry)
 	return tx.Pipeline(change.appendWrites([]database.Statement{entry.insert()}))

@@ -83,6 +83,10 @@ type reservation struct {
 	model   tariff.Model
 	tariff  string
 
+	stored   standing
+	turnUsed int64
+	keyUsed  bool
+
 	hold    *Hold
 	refusal error
 }
@@ -93,13 +97,10 @@ func (r *reservation) key() accountText {
 }
 
 func (r *reservation) ask(b *batch) {
-	b.askStanding(r.request.Account)
-	if r.request.Turn != "" {
-		b.askTurn(r.turn())
-	}
-	if r.request.IdempotencyKey != "" {
-		b.askKey(r.key())
-	}
+	const query = standingColumns + `,
+		COALESCE((SELECT charged + held FROM wallet_turns WHERE turn = $3 AND account = $1), 0),
+		EXISTS (SELECT 1 FROM ledger WHERE reference = $4 AND account = $1 AND kind = 'hold' AND reference <> '')` + standingTables
+	b.read(r.stored.fields(&r.turnUsed, &r.keyUsed), query, r.request.Account, int64(b.today), r.request.Turn, r.request.IdempotencyKey)
 }
 
 func (r *reservation) decide(b *batch) {
@@ -111,7 +112,7 @@ func (r *reservation) decide(b *batch) {
 		account: r.request.Account, kind: KindHold, amount: amount, model: r.model.ID, tariff: r.tariff, turn: r.request.Turn,
 		inputTokens: r.request.InputTokens, outputTokens: outputTokens, reference: r.request.IdempotencyKey,
 	}}
-	b.append(&r.hold.record)
+	b.append(&r.hold.record, r.stored)
 	r.hold.ID = r.hold.record.id
 	b.write(`INSERT INTO open_holds (id, at) VALUES ($1, $2)`, r.hold.ID, b.at)
 	b.changes.addHold(&r.hold.record)
@@ -122,13 +123,13 @@ func (r *reservation) decide(b *batch) {
 
 // fit finds the longest reply that the account and its turn can pay for.
 func (r *reservation) fit(b *batch) (outputTokens int64, amount split, err error) {
-	if b.usedKeys[r.key()] {
+	if r.keyUsed || b.usedKeys[r.key()] {
 		return 0, split{}, api.Refuse(http.StatusConflict, "duplicate_request",
 			"A request with this Idempotency-Key was already accepted, so this one was not sent or charged.")
 	}
 	most := r.request.MaxOutputTokens
 	fewest := min(cmp.Or(r.request.MinOutputTokens, most), most)
-	funds := b.funds(r.request.Account)
+	funds := b.funds(r.request.Account, r.stored)
 	spendable := funds.spendable()
 	budget, used := r.budget(b, funds.turnBudget)
 	turnRoom := max(0, budget-used)
@@ -154,8 +155,8 @@ func (r *reservation) budget(b *batch, chosen int64) (budget, used int64) {
 	if r.request.Turn == "" {
 		return cmp.Or(chosen, math.MaxInt64), 0
 	}
-	turn := b.turn(r.turn())
-	return cmp.Or(chosen, DefaultTurnBudget), turn.Charged + turn.Held
+	change := b.changes.turns[r.turn()]
+	return cmp.Or(chosen, DefaultTurnBudget), r.turnUsed + change.Charged + change.Held
 }
 
 func (r *reservation) price(outputTokens int64) int64 {

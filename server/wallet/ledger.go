@@ -26,7 +26,7 @@ func (s split) minus(o split) split { return split{s.free - o.free, s.purchased 
 
 // record is a row of the ledger. The migration says what each column means.
 type record struct {
-	id, at                    int64
+	id, previous, at          int64
 	account                   string
 	kind                      Kind
 	amount                    split
@@ -36,19 +36,19 @@ type record struct {
 	reference                 string
 }
 
-const recordColumns = `ledger.id, ledger.at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference`
+const recordColumns = `ledger.id, ledger.previous, ledger.at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference`
 
 // fields gives Scan its targets for recordColumns.
 func (r *record) fields() []any {
-	return []any{&r.id, &r.at, &r.account, &r.kind, &r.amount.free, &r.amount.purchased, &r.released, &r.hold,
+	return []any{&r.id, &r.previous, &r.at, &r.account, &r.kind, &r.amount.free, &r.amount.purchased, &r.released, &r.hold,
 		&r.model, &r.tariff, &r.turn, &r.inputTokens, &r.outputTokens, &r.reference}
 }
 
 func (r *record) insert() database.Statement {
 	return database.Statement{
-		Query: `INSERT INTO ledger (id, at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
-		Args: []any{r.id, r.at, r.account, string(r.kind), r.amount.free, r.amount.purchased, r.released, r.hold,
+		Query: `INSERT INTO ledger (id, previous, at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+		Args: []any{r.id, r.previous, r.at, r.account, string(r.kind), r.amount.free, r.amount.purchased, r.released, r.hold,
 			r.model, r.tariff, r.turn, r.inputTokens, r.outputTokens, r.reference},
 	}
 }

@@ -3,12 +3,10 @@ package wallet
 import (
 	"database/sql"
 	"errors"
-	"math"
 	"net/http"
 	"strconv"
 
 	"github.com/aesthetic-computer/aesel/server/api"
-	"github.com/aesthetic-computer/aesel/server/database"
 )
 
 // Routes lists the wallet's endpoints.
@@ -76,7 +74,9 @@ func (w *Wallet) serveTurn(rw http.ResponseWriter, r *http.Request, caller api.C
 		return err
 	}
 	var turn tally
-	if err := database.ForEach(r.Context(), w.config.DB, turnQuery, []any{caller.Account, id}, turn.scan); err != nil {
+	err := w.config.DB.QueryRowContext(r.Context(), `SELECT charged, held FROM wallet_turns WHERE turn = $1 AND account = $2`, id, caller.Account).
+		Scan(&turn.Charged, &turn.Held)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
 	api.WriteJSON(rw, http.StatusOK, turn)
@@ -92,7 +92,7 @@ func (w *Wallet) serveStatement(rw http.ResponseWriter, r *http.Request, caller 
 	default:
 		return api.Refuse(http.StatusBadRequest, "bad_request", "The format must be json or csv.")
 	}
-	before := int64(math.MaxInt64)
+	var before int64
 	if cursor := query.Get("before"); cursor != "" {
 		var err error
 		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil {

@@ -96,6 +96,9 @@ func TestStatement(t *testing.T) {
 		r.spend(bo, 5)
 		request := `"at":"2027-03-01T12:00:00.000Z","model":"plain","turn":"t","tariffVersion":"` + r.Tariff().Version() + `"`
 		r.advance(24 * time.Hour)
+		if page := r.get("/api/easel-statement?before=5"); !strings.Contains(page, `"entries":[]`) {
+			r.t.Errorf("another account's entry leads to %s", page)
+		}
 		r.wantJSON(r.get("/api/easel-statement"), `{"next":null,"days":[{"day":"2027-03-01","free":1000,"purchased":100}],"entries":[
 			{"id":"3r","kind":"release","amount":200,"hold":"2",`+request+`},
 			{"id":"3","kind":"charge","amount":1100,"free":1000,"purchased":100,"hold":"2","inputTokens":190,"outputTokens":1000,`+request+`},

@@ -3,7 +3,6 @@ package wallet
 import (
 	"context"
 
-	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/tariff"
 )
 
@@ -61,38 +60,35 @@ type ending struct {
 	kind Kind
 	bill bill
 
+	stored  standing
 	wasOpen bool
 }
 
-// reachesPurchased reports whether the charge is more than the hold's free part.
-func (e *ending) reachesPurchased() bool { return e.bill.charge > e.hold.amount.free }
-
 func (e *ending) ask(b *batch) {
-	e.wasOpen = false
 	// The time is matched too, because restoring a backup hands out the same ids again.
-	b.read(func(database.Scanner) error { e.wasOpen = true; return nil },
-		`DELETE FROM open_holds WHERE id = $1 AND at = $2 RETURNING id`, e.hold.id, e.hold.at)
-	if e.reachesPurchased() {
-		b.askStanding(e.hold.account)
-	}
+	const query = standingColumns + `, EXISTS (SELECT 1 FROM open_holds WHERE id = $3 AND at = $4)` + standingTables
+	b.read(e.stored.fields(&e.wasOpen), query, e.hold.account, int64(b.today), e.hold.id, e.hold.at)
 }
 
 func (e *ending) decide(b *batch) {
-	if !e.wasOpen {
+	if e.wasOpen = e.wasOpen && !b.endedHolds[e.hold.id]; !e.wasOpen {
 		return
 	}
 	free := e.hold.amount.free
 	// Other holds may since have given free braincells back, and those go before purchased ones.
-	if e.reachesPurchased() && dayOf(e.hold.at) == b.today {
-		free += b.funds(e.hold.account).spendable().free
+	if dayOf(e.hold.at) == b.today {
+		free += b.funds(e.hold.account, e.stored).spendable().free
 	}
 	free = min(free, e.bill.charge)
-	charge := split{free, e.bill.charge - free}
-	b.append(&record{
-		account: e.hold.account, kind: e.kind, amount: charge, released: e.hold.amount.total() - e.bill.charge, hold: e.hold.id,
+	entry := &record{
+		account: e.hold.account, kind: e.kind, hold: e.hold.id,
+		amount: split{free, e.bill.charge - free}, released: e.hold.amount.total() - e.bill.charge,
 		model: e.hold.model, tariff: e.hold.tariff, turn: e.hold.turn, inputTokens: e.bill.inputTokens, outputTokens: e.bill.outputTokens,
-	})
-	b.changes.addEnding(e.hold, charge)
+	}
+	b.append(entry, e.stored)
+	b.write(`DELETE FROM open_holds WHERE id = $1`, e.hold.id)
+	b.endedHolds[e.hold.id] = true
+	b.changes.addEnding(entry, e.hold)
 }
 
 // deferral is the operation that records what is known of a hold whose caller hung up.

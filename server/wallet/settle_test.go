@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -38,6 +39,24 @@ func TestAHoldEndsOnce(t *testing.T) {
 		if again, tooLate := r.Settle(hold, using(30)), r.Settle(late, using(30)); again != 0 || tooLate != 0 {
 			t.Errorf("a repeat was charged %d and a late settlement %d", again, tooLate)
 		}
+		r.want(ada, has{remaining: 970, used: 30})
+	})
+}
+
+func TestSimultaneousSettlementsChargeOnce(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, r *rig) {
+		r.Defer(r.hold(costing(ada, 100)), "generation", using(1))
+		var copies []wallet.Deferred
+		for range 50 {
+			awaiting, err := r.Awaiting(t.Context())
+			r.must(err)
+			copies = append(copies, awaiting...)
+		}
+		var settlers sync.WaitGroup
+		for _, deferred := range copies {
+			settlers.Go(func() { r.Settle(deferred.Hold, using(30)) })
+		}
+		settlers.Wait()
 		r.want(ada, has{remaining: 970, used: 30})
 	})
 }

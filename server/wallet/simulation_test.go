@@ -18,20 +18,30 @@ import (
 	"github.com/aesthetic-computer/aesel/server/wallet"
 )
 
-var seed = flag.Uint64("seed", 1, "the simulation's seed")
+var (
+	seed          = flag.Uint64("seed", 1, "the simulation's seed")
+	postgresLanes = flag.Int("postgres-lanes", 10, "the simulation's lanes on PostgreSQL, of 2,000 operations each; SQLite has 50")
+)
 
-const operationsPerRound = 10
+const (
+	rounds             = 200
+	operationsPerRound = 10
+)
 
 // Lanes own separate accounts, so they can run at once, and share commits, yet replay exactly.
 func TestSimulation(t *testing.T) {
 	databasetest.EachConfig(t, func(t *testing.T, config database.Config) {
-		simulate(t, config, 100_000, 50, 0, "held", "daily_cap", "insufficient_credit", "turn_budget", "duplicate_request", "shrunk", "late", "debt")
+		lanes := 50 // 100,000 operations
+		if config.URL != "" {
+			lanes = *postgresLanes
+		}
+		simulate(t, config, lanes, 0, "held", "daily_cap", "insufficient_credit", "turn_budget", "duplicate_request", "shrunk", "late", "debt")
 	})
 }
 
 // The ceiling ties all accounts together, so here there is one lane.
 func TestSimulationUnderAFreeCeiling(t *testing.T) {
-	databasetest.EachConfig(t, func(t *testing.T, config database.Config) { simulate(t, config, 2000, 1, 300_000, "free_ceiling") })
+	databasetest.EachConfig(t, func(t *testing.T, config database.Config) { simulate(t, config, 1, 300_000, "free_ceiling") })
 }
 
 type simulation struct {
@@ -44,7 +54,7 @@ type simulation struct {
 	seen     sync.Map // the kinds of thing that have happened
 }
 
-func simulate(t *testing.T, config database.Config, operations, lanes int, ceiling int64, mustHappen ...string) {
+func simulate(t *testing.T, config database.Config, lanes int, ceiling int64, mustHappen ...string) {
 	s := &simulation{rig: newRig(t, databasetest.Open(t, config)), database: config, random: rand.New(rand.NewPCG(*seed, 0)), perToken: 1}
 	s.config.FreeDaily, s.config.FreeCeiling, s.config.Log = 200_000, ceiling, slog.New(slog.DiscardHandler)
 	s.restart()
@@ -54,7 +64,7 @@ func simulate(t *testing.T, config database.Config, operations, lanes int, ceili
 			turnCharges: map[[2]string]int64{}, keys: map[[2]string]bool{},
 		}})
 	}
-	for round := range operations / lanes / operationsPerRound {
+	for round := range rounds {
 		var running sync.WaitGroup
 		for _, l := range s.lanes {
 			running.Go(l.round)

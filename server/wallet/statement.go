@@ -2,7 +2,6 @@ package wallet
 
 import (
 	"context"
-	"math"
 	"strconv"
 
 	"github.com/aesthetic-computer/aesel/server/database"
@@ -55,17 +54,16 @@ func (w *Wallet) Entries(ctx context.Context, account string) ([]Entry, error) {
 
 // eachPage holds no connection while visit runs, so a slow download ties nothing up.
 func (w *Wallet) eachPage(ctx context.Context, account string, visit func([]Entry) error) error {
-	for before := int64(math.MaxInt64); before != 0; {
+	for before := int64(0); ; {
 		entries, next, err := w.page(ctx, account, before, exportPageRecords)
 		if err != nil {
 			return err
 		}
-		if err := visit(entries); err != nil {
+		if err := visit(entries); err != nil || next == 0 {
 			return err
 		}
 		before = next
 	}
-	return nil
 }
 
 func (w *Wallet) statement(ctx context.Context, account string, before int64) (statement, error) {
@@ -81,21 +79,27 @@ func (w *Wallet) statement(ctx context.Context, account string, before int64) (s
 	return s, err
 }
 
-// page reads up to limit records older than before. next is 0 on the last page.
+// pageQuery follows an account's chain from its newest entry, or from the one before entry $2.
+const pageQuery = `WITH RECURSIVE chain (id, depth) AS (
+		SELECT CASE WHEN CAST($2 AS BIGINT) = 0 THEN last_entry ELSE (SELECT previous FROM ledger WHERE id = $2 AND account = $1) END, 1
+		FROM wallets WHERE account = $1
+		UNION ALL
+		SELECT (SELECT previous FROM ledger WHERE ledger.id = chain.id), depth + 1 FROM chain WHERE chain.id <> 0 AND depth < $3
+	)
+	SELECT ` + recordColumns + ` FROM chain CROSS JOIN ledger WHERE ledger.id = chain.id AND account = $1 ORDER BY depth`
+
+// page reads up to limit records, starting with the newest when before is 0. next is 0 on the last page.
 func (w *Wallet) page(ctx context.Context, account string, before int64, limit int) (entries []Entry, next int64, err error) {
 	entries = []Entry{}
 	var r record
-	count := 0
-	err = database.ForEach(ctx, w.config.DB, `SELECT `+recordColumns+` FROM ledger WHERE account = $1 AND id < $2 ORDER BY id DESC LIMIT $3`,
-		[]any{account, before, limit + 1}, func(row database.Scanner) error {
-			if count++; count > limit {
-				next = r.id
-				return nil
-			}
-			err := row.Scan(r.fields()...)
-			entries = r.appendEntries(entries)
-			return err
-		})
+	err = database.ForEach(ctx, w.config.DB, pageQuery, []any{account, before, limit}, func(row database.Scanner) error {
+		err := row.Scan(r.fields()...)
+		entries = r.appendEntries(entries)
+		return err
+	})
+	if r.previous != 0 {
+		next = r.id
+	}
 	return entries, next, err
 }
 

@@ -8,15 +8,24 @@ type standing struct {
 	held       split // by open holds of any day
 	spentToday split
 	turnBudget int64 // 0 until the person sets one
+	lastEntry  int64
 }
 
-const standingQuery = `SELECT wallets.purchased, held_free, held_purchased, turn_budget,
-		COALESCE(today.free, 0), COALESCE(today.purchased, 0)
-	FROM wallets LEFT JOIN wallet_days today ON today.day = $2 AND today.account = $1
-	WHERE wallets.account = $1`
+// A query that starts with standingColumns and ends with standingTables may add columns of its own.
+// It gives one row, for account $1 on day $2, even if the account is new.
+const (
+	standingColumns = `SELECT COALESCE(wallets.purchased, 0), COALESCE(held_free, 0), COALESCE(held_purchased, 0),
+		COALESCE(today.free, 0), COALESCE(today.purchased, 0), COALESCE(turn_budget, 0), COALESCE(last_entry, 0)`
+	standingTables = ` FROM (SELECT 1) one
+		LEFT JOIN wallets ON wallets.account = $1
+		LEFT JOIN wallet_days today ON today.day = $2 AND today.account = $1`
+)
 
-func (s *standing) scan(row database.Scanner) error {
-	return row.Scan(&s.purchased, &s.held.free, &s.held.purchased, &s.turnBudget, &s.spentToday.free, &s.spentToday.purchased)
+// fields gives Scan its targets for standingColumns, and then for any more.
+func (s *standing) fields(more ...any) []any {
+	fields := make([]any, 0, 7+len(more))
+	fields = append(fields, &s.purchased, &s.held.free, &s.held.purchased, &s.spentToday.free, &s.spentToday.purchased, &s.turnBudget, &s.lastEntry)
+	return append(fields, more...)
 }
 
 // tally is what a turn, or the whole server's free allowance, has used.
@@ -27,14 +36,6 @@ type tally struct {
 
 func (t tally) plus(o tally) tally { return tally{t.Charged + o.Charged, t.Held + o.Held} }
 
-func (t *tally) scan(row database.Scanner) error { return row.Scan(&t.Charged, &t.Held) }
-
-const (
-	turnQuery = `SELECT charged, held FROM wallet_turns WHERE account = $1 AND turn = $2`
-	// Older holds have expired, and expired holds are ended before a new one is made.
-	serverFreeQuery = `SELECT COALESCE(SUM(CASE WHEN day = $1 THEN charged END), 0), COALESCE(SUM(held), 0) FROM free_days WHERE day >= $1 - 1`
-)
-
 type (
 	accountDay struct {
 		account string
@@ -44,6 +45,7 @@ type (
 	balance     struct {
 		purchased int64
 		held      split
+		lastEntry int64
 	}
 )
 
@@ -60,22 +62,21 @@ func newTotals() totals {
 	return totals{map[string]balance{}, map[accountDay]split{}, map[accountText]tally{}, map[day]tally{}}
 }
 
-func (t totals) addCredit(r *record) {
-	wallet := t.wallets[r.account]
-	wallet.purchased += r.amount.purchased
-	t.wallets[r.account] = wallet
+func (t totals) addCredit(credit *record) {
+	wallet := t.wallets[credit.account]
+	t.wallets[credit.account] = balance{wallet.purchased + credit.amount.purchased, wallet.held, credit.id}
 }
 
-func (t totals) addHold(hold *record) { t.move(hold, hold.amount, split{}) }
+func (t totals) addHold(hold *record) { t.move(hold.id, hold, hold.amount, split{}) }
 
-func (t totals) addEnding(hold *record, charge split) {
-	t.move(hold, split{}.minus(hold.amount), charge)
+func (t totals) addEnding(ending, hold *record) {
+	t.move(ending.id, hold, split{}.minus(hold.amount), ending.amount)
 }
 
 // move books everything to the day of the hold.
-func (t totals) move(hold *record, held, charged split) {
+func (t totals) move(entry int64, hold *record, held, charged split) {
 	wallet := t.wallets[hold.account]
-	t.wallets[hold.account] = balance{wallet.purchased - charged.purchased, wallet.held.plus(held)}
+	t.wallets[hold.account] = balance{wallet.purchased - charged.purchased, wallet.held.plus(held), entry}
 	when := dayOf(hold.at)
 	if charged.total() != 0 {
 		key := accountDay{hold.account, when}
@@ -94,10 +95,10 @@ func (t totals) move(hold *record, held, charged split) {
 func (t totals) appendWrites(writes []database.Statement) []database.Statement {
 	add := func(query string, args ...any) { writes = append(writes, database.Statement{Query: query, Args: args}) }
 	for account, b := range t.wallets {
-		add(`INSERT INTO wallets (account, purchased, held_free, held_purchased) VALUES ($1, $2, $3, $4)
+		add(`INSERT INTO wallets (account, purchased, held_free, held_purchased, last_entry) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (account) DO UPDATE SET purchased = wallets.purchased + $2,
-				held_free = wallets.held_free + $3, held_purchased = wallets.held_purchased + $4`,
-			account, b.purchased, b.held.free, b.held.purchased)
+				held_free = wallets.held_free + $3, held_purchased = wallets.held_purchased + $4, last_entry = $5`,
+			account, b.purchased, b.held.free, b.held.purchased, b.lastEntry)
 	}
 	for key, spent := range t.days {
 		add(`INSERT INTO wallet_days (day, account, free, purchased) VALUES ($1, $2, $3, $4)
@@ -106,7 +107,7 @@ func (t totals) appendWrites(writes []database.Statement) []database.Statement {
 	}
 	for key, turn := range t.turns {
 		add(`INSERT INTO wallet_turns (account, turn, charged, held) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (account, turn) DO UPDATE SET charged = wallet_turns.charged + $3, held = wallet_turns.held + $4`,
+			ON CONFLICT (turn, account) DO UPDATE SET charged = wallet_turns.charged + $3, held = wallet_turns.held + $4`,
 			key.account, key.text, turn.Charged, turn.Held)
 	}
 	for when, free := range t.freeDays {

@@ -6,6 +6,9 @@ CREATE TABLE ledger (
     id            {{if .Postgres}}BIGINT{{else}}INTEGER{{end}} PRIMARY KEY,
     at            BIGINT NOT NULL,
     account       TEXT NOT NULL,
+    -- The account's entry before this one, or 0. Statements follow this chain, because an index by
+    -- account would add a page per account to every commit.
+    previous      BIGINT NOT NULL,
     kind          TEXT NOT NULL,
     free          BIGINT NOT NULL, -- reserved by a hold, or spent by a charge
     purchased     BIGINT NOT NULL, -- likewise; for any other kind, the signed change in the balance
@@ -18,8 +21,8 @@ CREATE TABLE ledger (
     output_tokens BIGINT NOT NULL,
     reference     TEXT NOT NULL    -- a hold's idempotency key, or the payment behind an entry
 );
-CREATE INDEX ledger_by_account ON ledger (account, id);
-CREATE UNIQUE INDEX ledger_by_key ON ledger (account, reference) WHERE kind = 'hold' AND reference <> '';
+-- Keys and turns come before the account, so that those which begin with the time share pages.
+CREATE UNIQUE INDEX ledger_by_key ON ledger (reference, account) WHERE kind = 'hold' AND reference <> '';
 
 {{if .Postgres}}
 -- +goose StatementBegin
@@ -48,6 +51,7 @@ CREATE TABLE wallets (
     purchased      BIGINT NOT NULL DEFAULT 0, -- below zero only after a refund of what was spent
     held_free      BIGINT NOT NULL DEFAULT 0,
     held_purchased BIGINT NOT NULL DEFAULT 0,
+    last_entry     BIGINT NOT NULL DEFAULT 0,
     turn_budget    BIGINT NOT NULL DEFAULT 0  -- 0 until the person sets one
 ){{if not .Postgres}} WITHOUT ROWID{{end}};
 
@@ -65,7 +69,7 @@ CREATE TABLE wallet_turns (
     turn    TEXT NOT NULL,
     charged BIGINT NOT NULL,
     held    BIGINT NOT NULL,
-    PRIMARY KEY (account, turn)
+    PRIMARY KEY (turn, account)
 ){{if not .Postgres}} WITHOUT ROWID{{end}};
 
 -- Free spending over all accounts, for the server's ceiling.
