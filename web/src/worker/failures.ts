@@ -7,6 +7,11 @@ import type { Send } from "./line.ts";
 /** A hook that throws does so on every frame; these many different errors say enough. */
 const MAX_ERRORS = 20;
 
+/** How Chromium and WebKit word it. Neither gives the cause. */
+const IMPORT_REFUSED =
+  /^TypeError: (Failed to (fetch dynamically|resolve module)|Importing a module|Module name)/;
+const NO_IMPORTS = "A piece cannot import other files: it is one module, and runs with no network.";
+
 type Place = Pick<ConsoleEvent, "line" | "column">;
 
 export interface Failures {
@@ -35,7 +40,7 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
   function describeAndSend(error: unknown, fallback?: Place): void {
     const fatal = error instanceof LimitError;
     const text = fatal ? error.message : formatLog([error]);
-    const message = text.replaceAll(pieceURL, "the piece");
+    const message = IMPORT_REFUSED.test(text) ? NO_IMPORTS : text.replaceAll(pieceURL, "the piece");
     const place = placeInStack(error) ?? fallback;
     const key = `${place?.line} ${message}`;
     if (failed && !fatal && (seen.has(key) || seen.size >= MAX_ERRORS)) return;
