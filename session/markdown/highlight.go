@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/aesthetic-computer/aesel/session/piece/tokens"
 )
 
 var scriptLanguages = []string{"js", "javascript", "mjs", "cjs", "jsx", "ts", "typescript", "tsx", "json"}
@@ -41,32 +42,14 @@ func writeCodeLines(out *bytes.Buffer, w window, block ast.Node, count int) (sta
 
 func highlightLine(out *bytes.Buffer, state codeState, line []byte) codeState {
 	source := slices.Concat([]byte(state), line)
-	input := parse.NewInputBytes(slices.Clip(source))
-	lexer := js.NewLexer(input)
 	var open []string // template holes, and the brackets inside them
-	previous := js.SemicolonToken
-	for start := 0; start < len(source); start = input.Offset() {
-		token, _ := lexer.Next()
-		if (token == js.DivToken || token == js.DivEqToken) && !endsValue(previous) {
-			token, _ = lexer.RegExp()
+	for token := range tokens.Scan(source) {
+		class := classOf(token.Type)
+		open = stillOpen(open, token.Type)
+		if token.Type == js.ErrorToken {
+			class, open = unfinished(source[token.Start:], open)
 		}
-		if token == js.ErrorToken {
-			class, opener := unfinished(source[start:], len(open) > 0)
-			writeToken(out, class, source[max(start, len(state)):])
-			if opener != "" && source[start] == '}' {
-				open = open[:len(open)-1]
-			}
-			open = append(open, opener)
-			break
-		}
-		if js.IsIdentifierName(token) && (previous == js.DotToken || previous == js.OptChainToken) {
-			token = js.IdentifierToken
-		}
-		writeToken(out, classOf(token, previous), source[max(start, len(state)):max(input.Offset(), len(state))])
-		open = stillOpen(open, token)
-		if token != js.WhitespaceToken && token != js.CommentToken {
-			previous = token
-		}
+		writeToken(out, class, source[max(token.Start, len(state)):max(token.End, len(state))])
 	}
 	if next := strings.Join(open, ""); len(next) <= maxCodeState {
 		return codeState(next)
@@ -74,17 +57,19 @@ func highlightLine(out *bytes.Buffer, state codeState, line []byte) codeState {
 	return ""
 }
 
-// unfinished names the token that runs past the end of a line, and what reopens it on the next.
-func unfinished(rest []byte, inTemplate bool) (class, opener string) {
+// unfinished classes the token that runs past the end of a line, and adds what reopens it to open.
+func unfinished(rest []byte, open []string) (class string, stillOpen []string) {
 	switch {
 	case bytes.HasPrefix(rest, []byte("/*")):
-		return "comment", "/* "
-	case rest[0] == '`', rest[0] == '}' && inTemplate:
-		return "string", "`"
+		return "comment", append(open, "/* ")
+	case rest[0] == '`':
+		return "string", append(open, "`")
+	case rest[0] == '}' && len(open) > 0:
+		return "string", append(open[:len(open)-1], "`")
 	case rest[0] == '"', rest[0] == '\'':
-		return "string", ""
+		return "string", open
 	}
-	return "", ""
+	return "", open
 }
 
 func stillOpen(open []string, token js.TokenType) []string {
@@ -102,30 +87,20 @@ func stillOpen(open []string, token js.TokenType) []string {
 	return open
 }
 
-// endsValue tells a division from the start of a regular expression, by the token before it.
-func endsValue(token js.TokenType) bool {
-	switch token {
-	case js.CloseParenToken, js.CloseBracketToken, js.CloseBraceToken, js.ThisToken, js.IncrToken, js.DecrToken,
-		js.StringToken, js.TemplateToken, js.TemplateEndToken, js.PrivateIdentifierToken:
-		return true
-	}
-	return js.IsIdentifier(token) || js.IsNumeric(token)
-}
-
-func classOf(token, previous js.TokenType) string {
+func classOf(token js.TokenType) string {
 	switch token {
 	case js.CommentToken, js.CommentLineTerminatorToken:
 		return "comment"
 	case js.StringToken, js.RegExpToken,
 		js.TemplateToken, js.TemplateStartToken, js.TemplateMiddleToken, js.TemplateEndToken:
 		return "string"
+	case js.LetToken, js.AsyncToken, js.OfToken, js.StaticToken:
+		return "keyword"
 	}
-	isKeyword := js.IsReservedWord(token) ||
-		token == js.LetToken || token == js.AsyncToken || token == js.OfToken || token == js.StaticToken
 	switch {
 	case js.IsNumeric(token):
 		return "number"
-	case isKeyword && previous != js.DotToken && previous != js.OptChainToken:
+	case js.IsReservedWord(token):
 		return "keyword"
 	}
 	return ""

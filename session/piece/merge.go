@@ -47,9 +47,22 @@ func mergeEdits(ours, theirs []udiff.Edit) ([]udiff.Edit, bool) {
 	edits = slices.Compact(edits)
 	for i := 1; i < len(edits); i++ {
 		previous, edit := edits[i-1], edits[i]
-		if edit.Start < previous.End || edit.End == previous.Start {
+		if edit.Start < previous.End || edit.Start == previous.End && !canAdjoin(previous, edit) {
 			return nil, false
 		}
 	}
 	return edits, true
+}
+
+// canAdjoin refuses neighbours when their order is unknown, or when both seem to add the same line.
+func canAdjoin(first, second udiff.Edit) bool {
+	if first.Start == second.End {
+		return false
+	}
+	for line := range strings.Lines(first.New) {
+		if strings.Contains("\n"+second.New, "\n"+line) {
+			return false
+		}
+	}
+	return true
 }

@@ -23,7 +23,6 @@ var foreignNames = map[string]string{
 	"translate":    "use pan(x, y), then unpan()",
 	"rotate":       "turn the points yourself, or paste a painting with an angle",
 	"createCanvas": "use resolution(w, h)",
-	"resize":       "use resolution(w, h)",
 	"width":        "use screen.width",
 	"height":       "use screen.height",
 	"canvas":       "use screen",
@@ -40,7 +39,11 @@ var foreignNames = map[string]string{
 	"e":            "write { event: e }",
 	"random":       "use Math.random() or num.randIntRange(lo, hi)",
 	"num.random":   "use num.rand()",
-	"sound.square": `use sound.synth({ type: "square" })`,
+	"document":     "a piece has no DOM; draw with the API that its hooks receive",
+	"window":       "a piece has no DOM; the size is in screen",
+	"localStorage": "use store",
+	"AudioContext": "use sound.synth(options)",
+	"fetch":        "a piece has no network",
 	"sound.play":   "use sound.synth(options)",
 }
 

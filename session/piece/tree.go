@@ -1,0 +1,197 @@
+package piece
+
+import (
+	"slices"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// node adds to the parser's node what it lacks: a place in the source, and a parent.
+type node struct {
+	value    js.INode
+	parent   *node
+	function *node // the nearest one around it, or nil
+	children []*node
+	token    int // the index of its first name, literal or located keyword; -1 when it has none
+	at       int // that token's offset, or else the offset of the one before
+}
+
+// buildTree does not recurse, since a long sum is a tree as deep as it is long.
+func (s *script) buildTree() (nodes []*node) {
+	places := newLocator(s)
+	for stack := []*node{{value: &s.module.BlockStmt}}; len(stack) > 0; {
+		n := stack[len(stack)-1]
+		stack, nodes = stack[:len(stack)-1], append(nodes, n)
+		n.token, n.at = places.locate(n.value)
+		function := n.function
+		if n.isFunction() {
+			function = n
+		}
+		for _, child := range childrenOf(n.value) {
+			n.children = append(n.children, &node{value: child, parent: n, function: function})
+		}
+		for _, child := range slices.Backward(n.children) {
+			stack = append(stack, child)
+		}
+	}
+	for _, n := range slices.Backward(nodes) {
+		if i := slices.IndexFunc(n.children, func(c *node) bool { return c.token >= 0 }); n.token < 0 && i >= 0 {
+			n.token, n.at = n.children[i].token, n.children[i].at
+		}
+	}
+	return nodes
+}
+
+func (n *node) isFunction() bool {
+	switch n.value.(type) {
+	case *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl:
+		return true
+	}
+	return false
+}
+
+func (n *node) last() *node {
+	return n.children[len(n.children)-1]
+}
+
+// variable returns the variable that the node names, the same for each of its uses, or nil.
+func (n *node) variable() *js.Var {
+	return variableOf(n.value)
+}
+
+func variableOf(value js.INode) *js.Var {
+	v, _ := value.(*js.Var)
+	for v != nil && v.Link != nil {
+		v = v.Link
+	}
+	return v
+}
+
+// is reports whether the node is there and holds a T.
+func is[T js.INode](n *node) bool {
+	if n == nil {
+		return false
+	}
+	_, ok := n.value.(T)
+	return ok
+}
+
+// collector gathers a node's direct children from js.Walk.
+type collector struct{ found []js.INode }
+
+func (c *collector) Exit(js.INode) {}
+
+func (c *collector) Enter(n js.INode) js.IVisitor {
+	if c.found = append(c.found, n); len(c.found) == 1 {
+		return c
+	}
+	return nil
+}
+
+// childrenOf puts back in source order what js.Walk visits in another.
+func childrenOf(value js.INode) []js.INode {
+	var walk collector
+	js.Walk(&walk, value)
+	children := walk.found[1:]
+	moveLastTo := func(i int, wanted bool) []js.INode {
+		if !wanted {
+			return children
+		}
+		last := len(children) - 1
+		return slices.Insert(children[:last], i, children[last])
+	}
+	switch v := value.(type) {
+	case *js.IfStmt, *js.WhileStmt, *js.WithStmt, *js.SwitchStmt, *js.NewExpr, *js.CallExpr, *js.ArrowFunc:
+		return moveLastTo(0, len(children) > 1)
+	case *js.CaseClause:
+		return moveLastTo(0, v.Cond != nil)
+	case *js.TemplateExpr:
+		return moveLastTo(0, v.Tag != nil)
+	case *js.TryStmt:
+		return moveLastTo(1, v.Binding != nil)
+	case *js.ForStmt, *js.ForInStmt, *js.ForOfStmt:
+		return append(children[1:], children[0])
+	case *js.FuncDecl, *js.MethodDecl:
+		slices.Reverse(children)
+	case *js.ClassElementName:
+		if v.Private != nil {
+			return []js.INode{v.Private}
+		}
+		return []js.INode{&v.PropertyName}
+	}
+	return children
+}
+
+// locator follows the tokens in step with a walk of the tree.
+type locator struct {
+	*script
+	indexes map[*byte]int // of tokens, by their first byte
+	next    int
+}
+
+func newLocator(s *script) *locator {
+	indexes := make(map[*byte]int, len(s.tokens))
+	for i, t := range s.tokens {
+		indexes[&s.source[t.Start]] = i
+		if t.Type == js.StringToken {
+			indexes[&s.source[t.Start+1]] = i // The parser takes the quotes off a property's name.
+		}
+	}
+	return &locator{script: s, indexes: indexes}
+}
+
+func (l *locator) locate(value js.INode) (index, offset int) {
+	index = -1
+	switch v := value.(type) {
+	case *js.LiteralExpr:
+		index = l.holding(v.Data)
+	case js.LiteralExpr:
+		index = l.holding(v.Data)
+	case *js.Alias:
+		index = l.holding(v.Binding)
+	case *js.LabelledStmt:
+		index = l.holding(v.Label)
+	case *js.ImportStmt:
+		if index = l.holding(v.Default); index < 0 {
+			index = l.spelled("import")
+		}
+	case *js.TemplatePart:
+		index = l.holding(v.Value)
+	case *js.Var:
+		index = l.spelled(string(v.Data))
+	case *js.BranchStmt:
+		index = l.spelled(v.Type.String())
+	case *js.ExportStmt:
+		index = l.spelled("export")
+	case *js.WithStmt:
+		index = l.spelled("with")
+	case *js.NewTargetExpr:
+		index = l.spelled("new")
+	}
+	if index >= 0 {
+		l.next = index + 1
+	}
+	if l.next == 0 {
+		return index, 0
+	}
+	return index, l.tokens[l.next-1].Start
+}
+
+func (l *locator) holding(data []byte) int {
+	if len(data) > 0 {
+		if index, ok := l.indexes[&data[0]]; ok {
+			return index
+		}
+	}
+	return -1
+}
+
+// spelled looks only a little way ahead, past the brackets and keywords that have no node.
+func (l *locator) spelled(text string) int {
+	for i := l.next; i < min(l.next+2*maxBracketDepth, len(l.tokens)); i++ {
+		if t := l.tokens[i]; string(l.source[t.Start:t.End]) == text {
+			return i
+		}
+	}
+	return -1
+}
