@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// The 61 bytes forwarded bound the input at 4,173 tokens of 0.12 braincells; 1,040 out cost 0.48 each.
-	numberedRequest = `{"max_tokens":1040,"messages":[{"role":"user","content":"#%04d"}]}`
+	// Its 47 bytes of messages bound the input at 4,155 tokens of 0.12 braincells; 1,044 out cost 0.48 each.
+	numberedRequest = `{"max_tokens":1044,"messages":[{"role":"user","content":"#%04d"}]}`
 	holdEach        = 1000
 	chargeEach      = 400
 	// Together these cover 100 holds, one of them split between the two.

@@ -49,32 +49,40 @@ func newBlock(kind string, fields ...field) block {
 
 // content is a string, or a list of the given blocks.
 func content(allowed ...block) rule {
-	blocks := list(func(w *rewriter, value gjson.Result) *fault {
-		kind := value.Get("type").Str
+	blocks := list(func(w *rewriter) *fault {
+		if w.in.PeekKind() != '{' {
+			return anyObject(w) // which says what is wrong
+		}
+		// Looking ahead only picks the rule, which reads the type again for itself.
+		kind := gjson.GetBytes(w.in.UnreadBuffer(), "type").Str
 		for _, candidate := range allowed {
 			if candidate.kind == kind {
-				return candidate.rule(w, value)
+				return candidate.rule(w)
 			}
 		}
 		return faultf("has the type %.40q, whose cost cannot be known beforehand", kind)
 	})
-	return func(w *rewriter, value gjson.Result) *fault {
-		if value.Type == gjson.String {
-			return anyString(w, value)
+	return func(w *rewriter) *fault {
+		if w.in.PeekKind() == '"' {
+			return anyString(w)
 		}
-		return blocks(w, value)
+		return blocks(w)
 	}
 }
 
-func callerRunsIt(w *rewriter, value gjson.Result) *fault {
-	if oneOf("custom")(w, value) != nil {
+func callerRunsIt(w *rewriter) *fault {
+	if oneOf("custom")(w) != nil {
 		return faultf("names a tool that the provider runs, whose cost cannot be known beforehand")
 	}
 	return nil
 }
 
-func pngData(w *rewriter, value gjson.Result) *fault {
-	size, err := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(value.Str)))
+func pngData(w *rewriter) *fault {
+	data, bad := w.value("a string", '"')
+	if bad != nil {
+		return bad
+	}
+	size, err := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(gjson.ParseBytes(data).Str)))
 	switch {
 	case err != nil:
 		return faultf("must be a PNG image in base64")
@@ -84,6 +92,7 @@ func pngData(w *rewriter, value gjson.Result) *fault {
 		return faultf("is over the limit of %d images", maxImages)
 	}
 	w.images++
-	w.imageBytes += len(value.Raw)
-	return anyString(w, value)
+	w.imageBytes += int64(len(data))
+	w.json = append(w.json, data...)
+	return nil
 }

@@ -65,7 +65,7 @@ func (d *downstream) write(events string) error {
 		header.Set("X-Accel-Buffering", "no")
 	}
 	_ = d.controller.SetWriteDeadline(time.Now().Add(d.timing.stall)) // a writer with no deadlines has no socket to stall on
-	_, err := io.WriteString(d.w, events)
+	_, err := d.w.Write([]byte(events))                               // WriteString would make a system call for every 4 KB
 	return err
 }
 

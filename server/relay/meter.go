@@ -16,6 +16,7 @@ const bytesPerRelayedToken = 6
 type meter struct {
 	usage       tariff.Usage
 	outputBytes int64
+	outputPath  int
 	generation  string // the provider's name for this reply, by which its cost can be asked for
 
 	final    bool // usage came after the last of the output
@@ -28,12 +29,7 @@ func (m *meter) observe(event messages.Event) string {
 	switch kind {
 	case "content_block_delta":
 		m.final, m.usage.CostUSD = false, nil
-		gjson.Get(event.Data, "delta").ForEach(func(key, value gjson.Result) bool {
-			if key.Str == "text" || key.Str == "partial_json" || key.Str == "thinking" {
-				m.outputBytes += int64(len(value.Str))
-			}
-			return true
-		})
+		m.countOutput(event.Data)
 	case "message_start":
 		m.count(gjson.Get(event.Data, "message.usage"))
 		if id := gjson.Get(event.Data, "message.id").Str; m.generation == "" && strings.HasPrefix(id, "gen-") {
@@ -50,6 +46,19 @@ func (m *meter) observe(event messages.Event) string {
 		m.final = m.final || m.usage.CostUSD != nil || usage.Get("output_tokens").Type == gjson.Number
 	}
 	return kind
+}
+
+var outputPaths = [...]string{"delta.text", "delta.partial_json", "delta.thinking"}
+
+// countOutput looks first where the last delta had its output, as they come in long runs.
+func (m *meter) countOutput(data string) {
+	for range outputPaths {
+		if output := gjson.Get(data, outputPaths[m.outputPath]); output.Exists() {
+			m.outputBytes += int64(len(output.Str))
+			return
+		}
+		m.outputPath = (m.outputPath + 1) % len(outputPaths)
+	}
 }
 
 // count takes the figures that an event has. They are running totals, so each replaces the last.

@@ -159,7 +159,7 @@ func (r *Relay) holdRequest(header http.Header, caller api.Caller, request *requ
 	wanted := wallet.Request{
 		Account: caller.Account, Model: cmp.Or(request.model, r.upstream.model),
 		Turn: header.Get("X-Aesel-Turn"), IdempotencyKey: header.Get("Idempotency-Key"),
-		InputTokens: request.inputTokens, MaxOutputTokens: request.maxTokens,
+		InputTokens: request.inputTokens(), MaxOutputTokens: request.maxTokens,
 	}
 	// Whichever listed model was asked for, the statement must name the one that answered.
 	if _, listed := r.wallet.Tariff().Find(wanted.Model); listed && r.upstream.scripted {
@@ -167,7 +167,7 @@ func (r *Relay) holdRequest(header http.Header, caller api.Caller, request *requ
 	}
 	// Clients that name their turns cope with a reply cut short. Others get what they asked for, or 402.
 	if wanted.Turn != "" {
-		wanted.MinOutputTokens = request.minTokens
+		wanted.MinOutputTokens = request.minTokens()
 	}
 	return wanted
 }

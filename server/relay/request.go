@@ -1,13 +1,17 @@
 package relay
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
+	"errors"
+	"io"
 	"math"
 	"net/http"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/aesthetic-computer/aesel/server/api"
@@ -17,92 +21,98 @@ const (
 	maxBodyBytes     = 8 << 20
 	defaultMaxTokens = 8192
 	mostMaxTokens    = 32000
-	usefulTokens     = 4096
+	// usefulTokens is room for a small piece.
+	usefulTokens = 4096
 	// framingTokens covers what a provider adds to a prompt: its chat template and tool preamble.
 	framingTokens = 4096
 )
 
 // request is a caller's body, checked and written again.
 type request struct {
-	model       string // empty for the default
-	maxTokens   int64
-	minTokens   int64  // the shortest reply still worth paying for
-	inputTokens int64  // an upper bound
-	json        []byte // an object left open for the fields that the upstream adds
+	json []byte // an object left open for the fields that the upstream adds
+
+	model                     string // empty for the default
+	maxTokens, thinkingTokens int64
+	images, imageBytes        int64
 }
 
-// The first two are read, not copied.
-var requestFields = []field{
-	{name: "model"},
-	{name: "max_tokens"},
+// inputTokens is an upper bound. No token is shorter than a byte, and a cache write costs a
+// quarter more than a token.
+func (r *request) inputTokens() int64 {
+	textBytes := int64(len(r.json)) - r.imageBytes
+	return textBytes + (textBytes+3)/4 + framingTokens + r.images*tokensPerImage
+}
+
+// minTokens is the shortest reply that is still worth paying for.
+func (r *request) minTokens() int64 {
+	return min(r.maxTokens, max(usefulTokens, r.thinkingTokens+usefulTokens/4))
+}
+
+var requestBody = object(
+	withheld("model", func(w *rewriter) *fault {
+		value, bad := w.value("a string", '"')
+		w.model = gjson.ParseBytes(value).Str
+		return bad
+	}),
+	withheld("max_tokens", func(w *rewriter) (bad *fault) {
+		w.maxTokens, bad = w.count(mostMaxTokens)
+		return bad
+	}),
 	optional("thinking", object(required("type", oneOf("enabled", "adaptive", "disabled")),
 		optional("budget_tokens", thinkingBudget), optional("display", anyString))),
 	optional("system", systemContent),
 	optional("tools", list(tool)),
 	required("messages", history),
-}
+)
 
 func parseRequest(body []byte) (*request, error) {
-	parsed, bad := rewriteRequest(body)
-	if bad != nil {
-		where := cmp.Or(strings.TrimPrefix(bad.path, "."), "body")
-		return nil, api.Refuse(http.StatusBadRequest, "bad_request", "The request's "+where+" "+bad.problem+".")
+	// A model's own tool input may repeat a key, and JavaScript may cut a string inside a surrogate pair.
+	w := &rewriter{
+		jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
+		request{json: make([]byte, 0, len(body)+256), maxTokens: defaultMaxTokens},
 	}
-	return parsed, nil
+	bad := requestBody(w)
+	switch _, rest := w.in.ReadToken(); {
+	case bad != nil:
+	case !errors.Is(rest, io.EOF):
+		bad = faultf("goes on after its JSON")
+	case !utf8.Valid(w.json):
+		bad = faultf("is not UTF-8")
+	case w.thinkingTokens >= w.maxTokens:
+		bad = faultf("must be below max_tokens").within("thinking.budget_tokens")
+	default:
+		parsed := w.request // a copy, which lets go of the decoder and the body
+		parsed.json = parsed.json[:len(parsed.json)-1]
+		return &parsed, nil
+	}
+	where := cmp.Or(strings.TrimPrefix(bad.path, "."), "body")
+	return nil, api.Refuse(http.StatusBadRequest, "bad_request", "The request's "+where+" "+bad.problem+".")
 }
 
-func rewriteRequest(body []byte) (*request, *fault) {
-	if !json.Valid(body) { // gjson's own check has no limit on nesting
-		return nil, faultf("is not JSON")
-	}
-	found, bad := members(gjson.Parse(string(body)), requestFields)
-	if bad != nil {
-		return nil, bad
-	}
-	model, limit := found[0], found[1]
-	if model.Type != gjson.Null && model.Type != gjson.String {
-		return nil, faultf("must be a string").within("model")
-	}
-	w := &rewriter{out: make([]byte, 0, len(body)+256), maxTokens: defaultMaxTokens}
-	if limit.Type != gjson.Null {
-		if w.maxTokens, bad = count(limit, mostMaxTokens); bad != nil {
-			return nil, bad.within("max_tokens")
-		}
-	}
-	w.out = append(w.out, `{"stream":true`...)
-	if bad := w.writeMembers(requestFields[2:], found[2:]); bad != nil {
-		return nil, bad
-	}
-	// No token is shorter than a byte, and a cache write costs a quarter more than a token.
-	textBytes := int64(len(w.out) - w.imageBytes)
-	inputTokens := textBytes + (textBytes+3)/4 + framingTokens + int64(w.images)*tokensPerImage
-	return &request{
-		model: strings.Clone(model.Str), json: w.out, inputTokens: inputTokens, maxTokens: w.maxTokens,
-		minTokens: min(w.maxTokens, max(usefulTokens, w.thinkingTokens+usefulTokens/4)),
-	}, nil
-}
+var messageList = list(message)
 
-func history(w *rewriter, value gjson.Result) *fault {
-	if bad := list(message)(w, value); bad != nil {
-		return bad
-	}
-	if w.out[len(w.out)-2] == '[' {
+func history(w *rewriter) *fault {
+	bad := messageList(w)
+	if bad == nil && bytes.HasSuffix(w.json, []byte("[]")) {
 		return faultf("must not be empty")
 	}
-	return nil
+	return bad
 }
 
-// thinkingBudget stays under max_tokens, which may have been clamped.
-func thinkingBudget(w *rewriter, value gjson.Result) (bad *fault) {
-	w.thinkingTokens, bad = count(value, w.maxTokens-1)
-	w.out = strconv.AppendInt(w.out, w.thinkingTokens, 10)
+// thinkingBudget is clamped as max_tokens is, and leaves room for an answer.
+func thinkingBudget(w *rewriter) (bad *fault) {
+	w.thinkingTokens, bad = w.count(mostMaxTokens - usefulTokens)
+	w.json = strconv.AppendInt(w.json, w.thinkingTokens, 10)
 	return bad
 }
 
 // count reads a whole number above zero, clamped to most.
-func count(value gjson.Result, most int64) (int64, *fault) {
-	if value.Type != gjson.Number || value.Num < 1 || value.Num != math.Trunc(value.Num) {
-		return 0, faultf("must be a whole number above zero")
+func (w *rewriter) count(most int64) (int64, *fault) {
+	const description = "a whole number above zero"
+	value, bad := w.value(description, '0')
+	number := gjson.ParseBytes(value).Num
+	if bad == nil && (number < 1 || number != math.Trunc(number)) {
+		bad = faultf("must be %s", description)
 	}
-	return int64(min(value.Num, float64(most))), nil
+	return int64(min(number, float64(most))), bad
 }

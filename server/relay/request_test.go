@@ -40,7 +40,7 @@ const everything = `{ "model": "a/b", "stream": false, "max_tokens": 99999, "plu
 	"system": [{"text":"Be kind.", "type":"text", "cache_control":{"type":"ephemeral","ttl":"1h"}}],
 	"tools": [{"name":"t", "type":null, "input_schema":{"type":"object"}, "cache_control":{"type":"ephemeral"}}],
 	"messages": [
-		{"role":"user", "content":"a \"b\" \u00e9", "audio":{"url":"x"}},
+		{"role":"user", "content":"a \"b\" \u00e9 \ud83d", "audio":{"url":"x"}},
 		{"role":"assistant", "content":[{"type":"thinking","thinking":"","signature":"s"},
 			{"type":"tool_use","id":"1","name":"t","input":{"type":"document"}}]},
 		{"role":"user", "content":[{"type":"tool_result","tool_use_id":"1","is_error":false,
@@ -48,10 +48,10 @@ const everything = `{ "model": "a/b", "stream": false, "max_tokens": 99999, "plu
 
 func TestOnlyKnownFieldsAreForwarded(t *testing.T) {
 	parsed := mustParse(t, everything)
-	want := `{"stream":true,"thinking":{"type":"enabled","budget_tokens":31999},` +
-		`"system":[{"type":"text","text":"Be kind.","cache_control":{"type":"ephemeral"}}],` +
+	want := `{"thinking":{"type":"enabled","budget_tokens":27904},` +
+		`"system":[{"text":"Be kind.","type":"text","cache_control":{"type":"ephemeral"}}],` +
 		`"tools":[{"name":"t","input_schema":{"type":"object"},"cache_control":{"type":"ephemeral"}}],` +
-		`"messages":[{"role":"user","content":"a \"b\" \u00e9"},` +
+		`"messages":[{"role":"user","content":"a \"b\" \u00e9 \ud83d"},` +
 		`{"role":"assistant","content":[{"type":"thinking","thinking":"","signature":"s"},` +
 		`{"type":"tool_use","id":"1","name":"t","input":{"type":"document"}}]},` +
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","is_error":false,"content":[{"type":"text","text":"ok"}]}]}]`
@@ -67,7 +67,11 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	small := imageJSON(1, 1)
 	for _, test := range []struct{ body, want string }{
 		{``, "body is not JSON"},
-		{strings.Repeat("[", 1<<20), "body is not JSON"},
+		{withField(`"x":` + strings.Repeat("[", 1<<20)), "body is not JSON"},
+		{withField(`"system":"a"`) + "{}", "body goes on after its JSON"},
+		{withField("\"system\":\"\xff\""), "body is not UTF-8"},
+		{withField(`"thinking":{"type":"enabled","budget_tokens":8192}`), "budget_tokens must be below max_tokens"},
+		{withContent(`7`, small), "content[0] must be an object"},
 		{`[]`, "body must be an object"},
 		{`{}`, "messages is missing"},
 		{`{"messages":[]}`, "messages must not be empty"},
@@ -99,12 +103,12 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 
 func TestTheInputBound(t *testing.T) {
 	short := mustParse(t, withField(`"system":""`))
-	if got := mustParse(t, withField(`"system":"`+strings.Repeat("é", 2000)+`"`)).inputTokens - short.inputTokens; got != 5000 {
+	if got := mustParse(t, withField(`"system":"`+strings.Repeat("é", 2000)+`"`)).inputTokens() - short.inputTokens(); got != 5000 {
 		t.Errorf("4,000 bytes add %d tokens, want 5000", got)
 	}
 	one, large := mustParse(t, withContent(imageJSON(1, 1))), mustParse(t, withContent(imageJSON(768, 768)))
-	if one.inputTokens != large.inputTokens || one.inputTokens < short.inputTokens+tokensPerImage {
-		t.Errorf("images count %d and %d tokens, and no image %d", one.inputTokens, large.inputTokens, short.inputTokens)
+	if one.inputTokens() != large.inputTokens() || one.inputTokens() < short.inputTokens()+tokensPerImage {
+		t.Errorf("images count %d and %d tokens, and no image %d", one.inputTokens(), large.inputTokens(), short.inputTokens())
 	}
 }
 
@@ -119,7 +123,7 @@ func FuzzParseRequest(f *testing.F) {
 			return
 		}
 		forwarded := fmt.Sprintf(`%s,"max_tokens":%d}`, first.json, first.maxTokens)
-		if again := mustParse(t, forwarded); !bytes.Equal(again.json, first.json) || again.inputTokens != first.inputTokens {
+		if again := mustParse(t, forwarded); !bytes.Equal(again.json, first.json) || again.inputTokens() != first.inputTokens() {
 			t.Fatalf("%s became %s", first.json, again.json)
 		}
 		var decoded map[string]any

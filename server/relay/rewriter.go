@@ -5,30 +5,29 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// rewriter copies the known parts of a JSON value. Nothing that it has not read goes upstream, so
-// no parser there can find content that the hold did not price.
+// rewriter copies the known parts of a JSON value, in one pass. Nothing that it has not read goes
+// upstream, so no parser there can find content that the hold did not price.
 type rewriter struct {
-	out            []byte
-	maxTokens      int64
-	thinkingTokens int64
-	images         int
-	imageBytes     int
+	in *jsontext.Decoder
+	request
 }
 
-// rule checks one value and writes what should be sent in its place.
-type rule func(w *rewriter, value gjson.Result) *fault
+// rule reads the next value, and writes what should be sent in its place.
+type rule func(w *rewriter) *fault
 
 type field struct {
 	name     string
 	rule     rule
 	required bool
+	withheld bool // its rule writes nothing
 }
 
-func required(name string, rule rule) field { return field{name, rule, true} }
-func optional(name string, rule rule) field { return field{name, rule, false} }
+func required(name string, rule rule) field { return field{name: name, rule: rule, required: true} }
+func optional(name string, rule rule) field { return field{name: name, rule: rule} }
+func withheld(name string, rule rule) field { return field{name: name, rule: rule, withheld: true} }
 
 // fault is what is wrong with a body, and where.
 type fault struct{ path, problem string }
@@ -40,105 +39,125 @@ func (f *fault) within(step string) *fault {
 	return f
 }
 
-const mostFields = 6
-
-// members finds an object's known fields in one pass. A null counts as absent.
-func members(value gjson.Result, fields []field) (found [mostFields]gjson.Result, bad *fault) {
-	if !value.IsObject() {
-		return found, faultf("must be an object")
+func (w *rewriter) malformed(err error) *fault {
+	if err == nil {
+		return nil
 	}
-	value.ForEach(func(key, member gjson.Result) bool {
-		at := slices.IndexFunc(fields, func(f field) bool { return f.name == key.Str })
-		if at >= 0 && found[at].Exists() {
-			bad = faultf("appears twice").within("." + key.Str)
-		} else if at >= 0 {
-			found[at] = member
-		}
-		return bad == nil
-	})
-	return found, bad
+	return faultf("is not JSON, from about byte %d", w.in.InputOffset())
 }
 
-// object keeps the given fields, in the given order, and drops all others.
+// value reads the next value whole. It must start as one of kinds does.
+func (w *rewriter) value(description string, kinds ...jsontext.Kind) (jsontext.Value, *fault) {
+	value, err := w.in.ReadValue()
+	if err == nil && !slices.Contains(kinds, value.Kind()) {
+		return nil, faultf("must be %s", description)
+	}
+	return value, w.malformed(err)
+}
+
+// bracket copies the next token, which must be that bracket.
+func (w *rewriter) bracket(kind jsontext.Kind, description string) *fault {
+	token, err := w.in.ReadToken()
+	if err == nil && token.Kind() != kind {
+		return faultf("must be %s", description)
+	}
+	w.json = append(w.json, byte(kind))
+	return w.malformed(err)
+}
+
+func (w *rewriter) separate() {
+	if last := w.json[len(w.json)-1]; last != '{' && last != '[' {
+		w.json = append(w.json, ',')
+	}
+}
+
+// object keeps the given fields and drops all others. A null counts as absent.
 func object(fields ...field) rule {
-	return func(w *rewriter, value gjson.Result) *fault {
-		found, bad := members(value, fields)
+	return func(w *rewriter) *fault {
+		var seen uint // a bit for each field
+		bad := w.bracket('{', "an object")
+		for bad == nil && w.in.PeekKind() != '}' {
+			bad = w.member(fields, &seen)
+		}
 		if bad != nil {
 			return bad
 		}
-		w.out = append(w.out, '{')
-		bad = w.writeMembers(fields, found[:])
-		w.out = append(w.out, '}')
-		return bad
+		for i, f := range fields {
+			if f.required && seen&(1<<i) == 0 {
+				return faultf("is missing").within("." + f.name)
+			}
+		}
+		return w.bracket('}', "an object")
 	}
 }
 
-func (w *rewriter) writeMembers(fields []field, found []gjson.Result) *fault {
-	for i, f := range fields {
-		if found[i].Type == gjson.Null {
-			if f.required {
-				return faultf("is missing").within("." + f.name)
-			}
-			continue
-		}
+func (w *rewriter) member(fields []field, seen *uint) *fault {
+	key, err := w.in.ReadToken()
+	if err != nil {
+		return w.malformed(err)
+	}
+	name := key.String()
+	at := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
+	if at < 0 || w.in.PeekKind() == 'n' {
+		return w.malformed(w.in.SkipValue())
+	}
+	f := fields[at]
+	if *seen&(1<<at) != 0 {
+		return faultf("appears twice").within("." + f.name)
+	}
+	*seen |= 1 << at
+	if !f.withheld {
 		w.separate()
-		w.out = append(append(append(w.out, '"'), f.name...), `":`...)
-		if bad := f.rule(w, found[i]); bad != nil {
-			return bad.within("." + f.name)
-		}
+		w.json = append(append(append(w.json, '"'), f.name...), `":`...)
+	}
+	if bad := f.rule(w); bad != nil {
+		return bad.within("." + f.name)
 	}
 	return nil
 }
 
 func list(item rule) rule {
-	return func(w *rewriter, value gjson.Result) (bad *fault) {
-		if !value.IsArray() {
-			return faultf("must be a list")
+	return func(w *rewriter) *fault {
+		if bad := w.bracket('[', "a list"); bad != nil {
+			return bad
 		}
-		w.out = append(w.out, '[')
-		value.ForEach(func(index, member gjson.Result) bool {
+		for i := 0; w.in.PeekKind() != ']'; i++ {
 			w.separate()
-			if bad = item(w, member); bad != nil {
-				bad.within(fmt.Sprintf("[%d]", index.Int()))
+			if bad := item(w); bad != nil {
+				return bad.within(fmt.Sprintf("[%d]", i))
 			}
-			return bad == nil
-		})
-		w.out = append(w.out, ']')
-		return bad
-	}
-}
-
-func (w *rewriter) separate() {
-	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
-		w.out = append(w.out, ',')
+		}
+		return w.bracket(']', "a list")
 	}
 }
 
 // oneOf accepts only these strings, and writes its own spelling of them.
 func oneOf(words ...string) rule {
-	return func(w *rewriter, value gjson.Result) *fault {
-		at := slices.Index(words, value.Str)
+	return func(w *rewriter) *fault {
+		token, err := w.in.ReadToken()
+		if err != nil {
+			return w.malformed(err)
+		}
+		at := slices.Index(words, token.String())
 		if at < 0 {
 			return faultf("must be one of %q", words)
 		}
-		w.out = strconv.AppendQuote(w.out, words[at])
+		w.json = strconv.AppendQuote(w.json, words[at])
 		return nil
 	}
 }
 
 // verbatim copies a value that costs no more than its bytes, whatever is in it.
-func verbatim(kind string, is func(gjson.Result) bool) rule {
-	return func(w *rewriter, value gjson.Result) *fault {
-		if !is(value) {
-			return faultf("must be %s", kind)
-		}
-		w.out = append(w.out, value.Raw...)
-		return nil
+func verbatim(description string, kinds ...jsontext.Kind) rule {
+	return func(w *rewriter) *fault {
+		value, bad := w.value(description, kinds...)
+		w.json = append(w.json, value...)
+		return bad
 	}
 }
 
 var (
-	anyString = verbatim("a string", func(value gjson.Result) bool { return value.Type == gjson.String })
-	anyBool   = verbatim("true or false", gjson.Result.IsBool)
-	anyObject = verbatim("an object", gjson.Result.IsObject)
+	anyString = verbatim("a string", '"')
+	anyBool   = verbatim("true or false", 't', 'f')
+	anyObject = verbatim("an object", '{')
 )

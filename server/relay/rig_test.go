@@ -28,8 +28,8 @@ const (
 	prompt = "a private lighthouse"
 	// At the default model's prices a token in costs 0.12 braincells and a token out 0.48.
 	ask = `{"max_tokens":10000,"messages":[{"role":"user","content":"` + prompt + `"}]}`
-	// The 76 bytes that are forwarded bound the input at 95 + 4096 tokens.
-	askHold = 5303
+	// Its 62 bytes of messages bound the input at 78 + 4096 tokens.
+	askHold = 5301
 	// A stream that starts with this has used 120 braincells.
 	start = "event: message_start\ndata: " +
 		`{"type":"message_start","message":{"usage":{"input_tokens":1000,"output_tokens":1}}}` + "\n\n"

@@ -29,7 +29,7 @@ func TestWhatTravelsEachWay(t *testing.T) {
 		}
 	}
 	call := r.provider.Calls()[0]
-	want := `{"stream":true,"messages":[{"role":"user","content":"` + prompt + `"}],"model":"deepseek/deepseek-v4.1-flash",` +
+	want := `{"messages":[{"role":"user","content":"` + prompt + `"}],"stream":true,"model":"deepseek/deepseek-v4.1-flash",` +
 		`"max_tokens":10000,"provider":{"max_price":{"prompt":0.3,"completion":1.2}}}`
 	if call.Body != want {
 		t.Errorf("the provider got %s", call.Body)

@@ -1,11 +1,11 @@
 package relay
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -81,22 +81,39 @@ func newTransport() http.RoundTripper {
 
 // send posts a request under the model and the output limit that its hold paid for.
 func (u *upstream) send(ctx context.Context, request *request, hold *wallet.Hold) (*http.Response, error) {
-	body := gjson.AppendJSONString(append(request.json, `,"model":`...), hold.Model.ID)
+	body := gjson.AppendJSONString(append(request.json, `,"stream":true,"model":`...), hold.Model.ID)
 	body = fmt.Appendf(body, `,"max_tokens":%d`, hold.OutputTokens)
 	if hold.Model.OutputUSD > 0 && u.base.Host != anthropicHost {
 		body = fmt.Appendf(body, `,"provider":{"max_price":{"prompt":%g,"completion":%g}}`, hold.Model.InputUSD, hold.Model.OutputUSD)
 	}
 	body = append(body, '}')
 
-	// With no Idempotency-Key on it, net/http sends a POST again only if none of it had left.
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, u.base.JoinPath("v1/messages").String(), bytes.NewReader(body))
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, u.base.JoinPath("v1/messages").String(), nil)
 	if err != nil {
 		return nil, err
 	}
+	// With no Idempotency-Key on it, net/http sends a POST again only if the upstream cannot have acted on it.
+	post.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(&forgetfulReader{body}), nil }
+	post.Body, _ = post.GetBody()
+	post.ContentLength = int64(len(body))
+	defer func() { body, request.json = nil, nil }()
 	post.Header.Set("Content-Type", "application/json")
 	post.Header.Set("Accept", "text/event-stream")
 	post.Header.Set("Anthropic-Version", "2023-06-01")
 	return u.roundTrip(post)
+}
+
+// forgetfulReader lets go of its bytes once they are read. net/http keeps a request for as long as
+// its reply streams, and a conversation can be megabytes.
+type forgetfulReader struct{ unread []byte }
+
+func (r *forgetfulReader) Read(p []byte) (int, error) {
+	n := copy(p, r.unread)
+	if r.unread = r.unread[n:]; len(r.unread) == 0 {
+		r.unread = nil
+		return n, io.EOF
+	}
+	return n, nil
 }
 
 func (u *upstream) roundTrip(request *http.Request) (*http.Response, error) {

@@ -19,6 +19,9 @@ type Event struct {
 // Type is the kind of event, such as "content_block_delta". An event with nothing but an error in
 // it, as gateways send, is an "error".
 func (e Event) Type() string {
+	if e.Name == "content_block_delta" { // nearly all of a stream, so worth not parsing
+		return e.Name
+	}
 	if kind := gjson.Get(e.Data, "type").Str; kind != "" {
 		return kind
 	}

@@ -50,7 +50,7 @@ func (s *Splitter) Next() (batch string, err error) {
 		case len(s.buffer) >= MaxEventBytes:
 			s.buffer, s.err = nil, ErrEventTooLarge
 		case len(s.buffer) == cap(s.buffer), filled && cap(s.buffer) < burstBufferBytes:
-			s.buffer = append(make([]byte, 0, min(4*cap(s.buffer), MaxEventBytes)), s.buffer...)
+			s.buffer = append(make([]byte, 0, max(2*cap(s.buffer), burstBufferBytes)), s.buffer...)
 		}
 		if batch != "" {
 			return batch, nil

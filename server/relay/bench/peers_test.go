@@ -127,7 +127,7 @@ func startAesel(b *testing.B, engine, provider string) *side {
 	}
 	var requests atomic.Int64
 	headers := func(client int) http.Header {
-		id := fmt.Sprint(requests.Add(1))
+		id := fmt.Sprintf("%020d", requests.Add(1)) // the studio's ids also sort by time
 		return http.Header{"Authorization": {"Bearer " + tokens[client%accounts]}, "X-Aesel-Turn": {id}, "Idempotency-Key": {id}}
 	}
 	verify := func(streams int64) {
