@@ -8,8 +8,10 @@ import (
 // Delete removes a notebook from the store, which frees its room at once. It stays in this Library's
 // memory, for Undelete.
 func (lib *Library) Delete(id string) error {
-	nb, err := lib.Notebook(id)
-	if err != nil {
+	// An open notebook that another tab has deleted can be deleted here too.
+	_, err := lib.Notebook(id)
+	nb := lib.open[id]
+	if nb == nil || nb.trash != nil {
 		return err
 	}
 	names := nb.segmentNames()

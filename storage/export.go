@@ -51,11 +51,14 @@ type fileMessage struct {
 	Text string `json:"text"`
 }
 
-// Export returns a notebook file, unsaved work included.
+// Export returns a notebook file, unsaved work included. An open notebook exports even when it has
+// gone from the store, since memory may hold the last copy.
 func (lib *Library) Export(id string) ([]byte, error) {
 	nb, err := lib.peek(id)
 	if err != nil {
-		return nil, err
+		if nb = lib.open[id]; nb == nil {
+			return nil, err
+		}
 	}
 	c := nb.contents()
 	// Plain text gives way to packed history until the file fits Aesthetic Computer's apps.

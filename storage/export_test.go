@@ -123,3 +123,15 @@ func TestARunningTurnIsExportedAsInterrupted(t *testing.T) {
 	nb.Append(storage.Entry{Role: "assistant", Text: "half", Status: "running"})
 	equal(t, "status", reimport(must(lib.Export(nb.ID())))[0].Entries()[0].Status, "interrupted")
 }
+
+func TestAnOpenNotebookExportsAfterTheStoreIsErased(t *testing.T) {
+	kv := storage.NewMemory()
+	lib := open(kv)
+	nb := lib.Create(storage.Seed{Source: "the last copy"})
+	check(t, nb.Save())
+	for key := range dump(kv) {
+		check(t, kv.Delete(key))
+	}
+	equal(t, "the source", reimport(must(lib.Export(nb.ID())))[0].Source(), "the last copy")
+	check(t, lib.Delete(nb.ID()))
+}

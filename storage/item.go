@@ -21,6 +21,7 @@ type record struct {
 	link
 }
 
+// entryBody is kept apart from Entry so that a change to the API cannot change the stored format.
 type entryBody struct {
 	Role     string `json:"role"`
 	Text     string `json:"text"`

@@ -83,7 +83,8 @@ func (nb *Notebook) mergeSegments(card string, names []stamp) (done bool, err er
 			return false, err
 		}
 		lines, damaged := decodeSegment(value)
-		nb.absorb(&segment{name: name, damaged: damaged}, lines)
+		hasRevision := slices.ContainsFunc(lines, func(l line) bool { return l.Revision != nil })
+		nb.absorb(&segment{name: name, damaged: damaged, hidesRevisions: damaged && !hasRevision}, lines)
 	}
 	nb.card, nb.stale = card, false
 	return true, nil

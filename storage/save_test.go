@@ -166,3 +166,27 @@ func TestDuplicateIsApartFromItsOriginal(t *testing.T) {
 	equal(t, "the stored copy", portable(must(open(kv).Notebook(duplicate.ID()))), want)
 	equal(t, "its settings", duplicate.Settings(), storage.Settings{Title: "Waves", Model: "m"})
 }
+
+func TestAnOlderRevisionIsNotAutoPublishedAfterDamage(t *testing.T) {
+	kv := storage.NewMemory()
+	nb := open(kv).Create(storage.Seed{Source: "older", Settings: storage.Settings{AutoPublish: true}})
+	nb.Append(storage.Entry{Role: "user", Text: strings.Repeat("long enough to settle ", 3000)})
+	check(t, nb.Save())
+	sound := dump(kv)
+	nb.AddRevision("public", "edit", "")
+	check(t, nb.Save())
+	for key := range dump(kv) {
+		if _, spared := sound[key]; !spared {
+			check(t, kv.Set(key, "garbage"))
+		}
+	}
+	for name, carryOn := range map[string]func(*storage.Notebook){
+		"a new revision": func(nb *storage.Notebook) { nb.AddRevision("newer", "edit", "") },
+		"the switch":     func(nb *storage.Notebook) { nb.Update(func(s *storage.Settings) { s.AutoPublish = true }) },
+	} {
+		reloaded := must(open(kv).Notebook(nb.ID()))
+		equal(t, "source and auto-publish", []any{reloaded.Source(), reloaded.Settings().AutoPublish}, []any{"older", false})
+		carryOn(reloaded)
+		equal(t, "auto-publish after "+name, reloaded.Settings().AutoPublish, true)
+	}
+}

@@ -12,6 +12,8 @@ type segment struct {
 	name stamp
 	// damaged segments are read as far as they can be, and never removed.
 	damaged bool
+	// hidesRevisions is set on a damaged one of which no revision could be read.
+	hidesRevisions bool
 	// items were at home here once; those that have not moved on are live.
 	items []*item
 	// size is the payload's length. live counts the bytes of live items, and wholeSources those

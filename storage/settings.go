@@ -36,10 +36,11 @@ type Receipt struct {
 }
 
 const (
-	settingTitle    = "title"
-	settingComposer = "composer"
-	settingDraft    = "draft"
-	settingReceipt  = "receipt"
+	settingTitle       = "title"
+	settingComposer    = "composer"
+	settingDraft       = "draft"
+	settingReceipt     = "receipt"
+	settingAutoPublish = "autoPublish"
 )
 
 type field struct {
@@ -58,7 +59,7 @@ func (s *Settings) fields() []field {
 		{"resume", &s.Resume},
 		{"file", &s.File},
 		{settingDraft, &s.Draft},
-		{"autoPublish", &s.AutoPublish},
+		{settingAutoPublish, &s.AutoPublish},
 		{settingReceipt, &s.Receipt},
 		{"running", &s.Running},
 	}
@@ -71,7 +72,20 @@ func (nb *Notebook) Settings() Settings {
 	if s.Receipt != nil {
 		s.Receipt.Revision = nb.versionOf(nb.items[settingReceipt].About, s.Receipt.Revision)
 	}
+	s.AutoPublish = s.AutoPublish && !nb.headInDoubt()
 	return s
+}
+
+// headInDoubt reports whether damage may hide the latest revision. An older one must not replace the
+// public piece by itself, so auto-publish reads as off until the next revision or until it is set again.
+func (nb *Notebook) headInDoubt() bool {
+	since := max(nb.head().ID, nb.items[settingAutoPublish].Changed)
+	for _, s := range nb.segments {
+		if s.hidesRevisions && s.name > since {
+			return true
+		}
+	}
+	return false
 }
 
 // Update changes the settings. Only fields that end up different count as changed.
