@@ -92,8 +92,9 @@ func (db *DB) QueryRowContext(ctx context.Context, query string, args ...any) Ro
 		return firstRow(db.QueryContext(ctx, query, args...))
 	}
 	ctx, cancel := context.WithTimeout(ctx, postgresDeadline)
-	rows, err := db.QueryContext(ctx, query, args...)
-	return Row{rows, err, cancel}
+	row := firstRow(db.QueryContext(ctx, query, args...))
+	row.done = cancel
+	return row
 }
 
 // Snapshot lets several queries see the database at one instant, without holding up writers.

@@ -142,7 +142,7 @@ func TestBatcherHandsOverWaitingItemsTogether(t *testing.T) {
 
 func TestWritesThatMustNotRun(t *testing.T) {
 	databasetest.Each(t, func(t *testing.T, db *database.DB) {
-		never := func(context.Context, *database.Tx) error { t.Error("it ran"); return nil }
+		never := func(context.Context, *database.Tx) error { t.Error("it ran"); return errors.ErrUnsupported }
 		cancelled, cancel := context.WithCancel(t.Context())
 		cancel()
 		if err := db.Write(cancelled, never); !errors.Is(err, context.Canceled) {

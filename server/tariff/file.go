@@ -1,6 +1,7 @@
 package tariff
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,7 +49,11 @@ func readModels(r io.Reader) ([]Model, error) {
 		Schema int
 		Models []Model
 	}{Schema: 1}
-	if err := json.Unmarshal(text, &file); err != nil {
+	err = json.Unmarshal(text, &file)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("it is not JSON, at line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("it is not JSON like %s: %w", fileExample, err)
 	}
 	if file.Schema != 1 {

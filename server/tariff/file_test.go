@@ -40,7 +40,7 @@ func TestAFileAddsAndRepricesHoweverItWasSaved(t *testing.T) {
 func TestABadFileGetsOneLineThatNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                          "not JSON",
-		cleanFile[:40]:              "not JSON",
+		cleanFile[:40]:              "not JSON, at line 2",
 		`{}`:                        "no models",
 		`{"schema":2}`:              "schema 2",
 		strings.Repeat(" ", 2<<20):  "1 MiB",

@@ -1,6 +1,7 @@
 package wallet_test
 
 import (
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/aesthetic-computer/aesel/server/api"
+	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/tariff"
 	"github.com/aesthetic-computer/aesel/server/wallet"
 )
@@ -109,9 +111,13 @@ func TestStatement(t *testing.T) {
 
 func TestPagesAddUpToTheWholeStatement(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
-		for range 100 {
-			r.Settle(r.hold(costing(ada, 2)), using(1))
-		}
+		r.Settle(r.hold(costing(ada, 2)), using(1))
+		r.must(r.config.DB.Write(t.Context(), func(ctx context.Context, tx *database.Tx) (err error) {
+			for i := 0; i < 2098 && err == nil; i++ { // more than an export reads at once
+				err = wallet.Credit{Account: ada, Kind: wallet.KindGrant, Amount: 1, At: r.now()}.Post(ctx, tx)
+			}
+			return err
+		}))
 		var paged []wallet.Entry
 		pages := 0
 		for before := new(""); before != nil; pages++ {
@@ -122,8 +128,11 @@ func TestPagesAddUpToTheWholeStatement(t *testing.T) {
 			paged, before = append(paged, page.Entries...), page.Next
 		}
 		all, err := r.Entries(t.Context(), ada)
-		if r.must(err); pages != 2 || len(all) != 300 || !slices.Equal(paged, all) {
+		if r.must(err); pages != 21 || len(all) != 2101 || !slices.Equal(paged, all) {
 			t.Errorf("%d pages of %d entries, and %d in all", pages, len(paged), len(all))
+		}
+		if lines := strings.Count(r.get("/api/easel-statement?format=csv"), "\r\n"); lines != 1+len(all) {
+			t.Errorf("the CSV has %d lines", lines)
 		}
 	})
 }
@@ -131,7 +140,7 @@ func TestPagesAddUpToTheWholeStatement(t *testing.T) {
 func TestCSVHoldsNoFormula(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
 		for turn, want := range map[string]string{
-			`=SUM(1,2)`: `'=SUM(1,2)`, `+1`: `'+1`, `-1`: `'-1`, ` @x`: `' @x`, `a;=1`: `a;'=1`, `a-b,"c"`: `a-b,"c"`,
+			`=SUM(1,2)`: `'=SUM(1,2)`, `+1`: `'+1`, `-1`: `'-1`, `@x`: `'@x`, `a; =1`: `a;' =1`, `a;=1`: `a;'=1`, `a-b,"c"`: `a-b,"c"`,
 		} {
 			request := inTurn(turn, 1)
 			request.IdempotencyKey = turn

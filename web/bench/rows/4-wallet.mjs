@@ -38,7 +38,18 @@ function rows(output, engine, label) {
 }
 
 export async function run() {
-  const args = ["test", "./server/wallet", "-run", "^$", "-bench", "Durable", "-benchtime", "1s", "-count", "3"];
+  const args = [
+    "test",
+    "./server/wallet",
+    "-run",
+    "^$",
+    "-bench",
+    "Durable",
+    "-benchtime",
+    "1s",
+    "-count",
+    "3",
+  ];
   const output = execFileSync("go", args, { cwd: root, encoding: "utf8" });
   return [...rows(output, "sqlite", "SQLite"), ...rows(output, "postgres", "PostgreSQL")];
 }
