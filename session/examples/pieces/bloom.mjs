@@ -27,8 +27,8 @@ export function paint({ wipe, ink, screen }) {
   ripples = ripples.filter((ripple) => time - ripple.born < 3);
 
   wipe(colors[0]);
-  for (let glow = 1; glow < 6; glow++) {
-    ink(colors[1], 10).circle(centerX, centerY, radius * (0.5 + glow * 0.2), true, 1, 4);
+  for (let glow = 5; glow > 0; glow--) {
+    ink(ramp((6 - glow) * 0.01)).circle(centerX, centerY, radius * (0.5 + glow * 0.2), true, 1, 4);
   }
   for (let seed = seeds; seed > 0; seed--) {
     const out = Math.sqrt(seed / seeds);
@@ -42,7 +42,8 @@ export function paint({ wipe, ink, screen }) {
       swell += Math.exp(-60 * behind * behind);
     }
     const dot = radius * (0.014 + out * 0.015) * (1 + wave * 0.3 + swell * 0.6);
-    ink(ramp(1.02 - out * 0.62 + wave * 0.13 + swell * 0.4)).circle(x, y, Math.max(1, dot), true);
+    // At this size a thick line of no length is rounder than a circle.
+    ink(ramp(1.02 - out * 0.62 + wave * 0.13 + swell * 0.4)).line(x, y, x, y, dot * 2 + 1);
   }
 }
 

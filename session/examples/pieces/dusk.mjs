@@ -52,7 +52,9 @@ export function paint({ ink, screen }) {
     const x = ((time * 9 + width * 0.42 - bird * 11) % (width + 80)) - 10;
     const y = height * 0.36 + Math.abs(bird - 2) * 5 + Math.sin(time + bird * 2) * 3;
     const wing = Math.sin(time * 6 + bird * 1.7) * 2;
-    ink(colors[0]).line(x - 3, y - wing, x, y).line(x, y, x + 3, y - wing);
+    ink(colors[0])
+      .line(x - 3, y - wing, x, y)
+      .line(x, y, x + 3, y - wing);
   }
 
   for (let ridge = 0; ridge < ridges; ridge++) {
@@ -67,8 +69,10 @@ export function paint({ ink, screen }) {
     ink(ramp(tone)).shape([...outline, [width + 2, height]]);
     // Mist gathers in the valley behind the next ridge.
     if (ridge === ridges - 1) continue;
-    for (let band = 0; band < 4; band++) {
-      ink(ramp(tone + 0.3), 14).box(0, base + band * height * 0.02, width, height);
+    for (let band = 0, y = Math.floor(base); band < 4; band++) {
+      const depth = Math.ceil(height * (band < 3 ? 0.02 : 0.12));
+      ink(ramp(tone + 0.3), 14 + band * 13).box(0, y, width, depth);
+      y += depth;
     }
   }
 }

@@ -11,18 +11,12 @@ const colors = palette.map((hex) => [1, 3, 5].map((i) => parseInt(hex.slice(i, i
 // They start as if just strummed.
 const strings = Array.from({ length: count }, (_, i) => ({ energy: 0.25 + 0.75 * Math.sin(i * 0.5) ** 2 }));
 let time = 0;
-let quiet = 0;
-
-function colorOf(i) {
-  const at = 2 + (i / count) * 2;
-  const [from, to] = colors.slice(Math.floor(at));
-  return from.map((channel, c) => channel + (to[c] - channel) * (at % 1));
-}
+let quiet = 2; // seconds since the last pluck
 
 function place(i, { width, height }) {
   const along = i / (count - 1);
   const top = height * (0.16 + 0.2 * along + 0.05 * Math.sin(along * 6));
-  return { x: width * (0.1 + 0.8 * along), top, bottom: height * (0.88 - 0.26 * along ** 1.4) };
+  return { x: width * (0.1 + 0.8 * along), top, bottom: height * (0.88 - 0.1 * along - 0.16 * along ** 2) };
 }
 
 function pluck(i, sound) {
@@ -39,22 +33,25 @@ export function sim() {
   quiet += speed / 120;
   strings.forEach((string, i) => {
     // Left alone, a silent breeze keeps them moving.
-    const breeze = quiet > 2 ? Math.max(0, Math.sin(time * 0.9 - i * 0.4)) ** 4 * 0.8 : 0;
+    const breeze = quiet > 2 ? Math.max(0, Math.sin(time * 1.1 - i * 0.6)) ** 2 * 1.2 : 0;
     string.energy += (breeze - string.energy) * 0.009 * speed;
   });
 }
 
-export function paint({ wipe, ink, screen }) {
+export function paint({ wipe, ink, num, screen }) {
   const { width, height } = screen;
-  wipe(colors[0]);
-  for (let ring = 1; ring < 8; ring++) {
-    ink(colors[1], 14).circle(width / 2, height / 2, Math.max(width, height) * ring * 0.07, true, 1, 4);
-  }
   const places = strings.map((_, i) => place(i, screen));
-  places.slice(1).forEach((to, i) => {
-    const from = places[i];
-    ink(colors[1]).line(from.x, from.top, to.x, to.top, 5).line(from.x, from.bottom, to.x, to.bottom, 5);
-  });
+  const beam = Math.max(3, Math.min(width, height) / 28);
+  wipe(colors[0]);
+  for (let ring = 5; ring > 0; ring--) {
+    const glow = num.shiftRGB(colors[0], colors[1], (6 - ring) * 0.09);
+    ink(glow).circle(width * 0.45, height / 2, Math.max(width, height) * ring * 0.1, true, 1, 4);
+  }
+  for (let mote = 1; mote < 60; mote++) {
+    const x = ((mote * 0.7549) % 1) * width + Math.sin(time + mote) * 4;
+    const y = (1 - ((mote * 0.5698 + time * 0.02) % 1)) * height;
+    ink(colors[2 + (mote % 3)], 90 + 70 * Math.sin(time * 2 + mote)).box(x, y, mote % 7 ? 1 : 2);
+  }
 
   strings.forEach(({ energy }, i) => {
     const { x, top, bottom } = places[i];
@@ -64,13 +61,26 @@ export function paint({ wipe, ink, screen }) {
         const along = step / 24;
         return [x + 0.5 + Math.sin(along * Math.PI) * swing, top + (bottom - top) * along];
       });
-    const color = colorOf(i);
+    const color = colors[2 + (Math.floor(i / scale.length) % 3)]; // one for each octave
     for (const spread of [1, 0.66, 0.33]) {
-      ink(color, 10 + energy * 26).shape([...curve(reach * spread), ...curve(-reach * spread).reverse()]);
+      ink(color, 14 + energy * 46).shape([...curve(reach * spread), ...curve(-reach * spread).reverse()]);
     }
-    ink(color, 150 + energy * 105).poly(curve(reach * Math.sin(time * (14 + i) + i * 2)));
-    ink(color).circle(x, top, 2, true).circle(x, bottom, 2, true);
+    ink(color).poly(curve(reach * Math.sin(time * (14 + i) + i * 2)));
   });
+
+  // The frame, its lit edge, and a peg at each end of a string.
+  for (const end of ["top", "bottom"]) {
+    const edge = Array.from({ length: 49 }, (_, step) => place((step / 45 - 0.033) * (count - 1), screen));
+    ink(colors[2]).pline(
+      edge.map((at) => [at.x, at[end] - 1]),
+      beam,
+    );
+    ink(colors[1]).pline(
+      edge.map((at) => [at.x, at[end]]),
+      beam,
+    );
+    for (const at of places) ink(colors[4]).line(at.x, at[end], at.x, at[end], 3);
+  }
   ink(colors[2], 170).write("strum", { center: "x", y: height - 18 });
 }
 
