@@ -14,10 +14,12 @@ import (
 	"github.com/aesthetic-computer/aesel/server/checkout"
 	"github.com/aesthetic-computer/aesel/server/issuer"
 	"github.com/aesthetic-computer/aesel/server/issuer/outside"
+	"github.com/aesthetic-computer/aesel/server/live"
 	"github.com/aesthetic-computer/aesel/server/pages"
 	"github.com/aesthetic-computer/aesel/server/publishing"
 	"github.com/aesthetic-computer/aesel/server/relay"
 	"github.com/aesthetic-computer/aesel/server/tariff"
+	"github.com/aesthetic-computer/aesel/server/transcripts"
 	"github.com/aesthetic-computer/aesel/server/wallet"
 )
 
@@ -45,7 +47,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{config: config, site: config.site(config.Listening), accounts: accounts.New(config.DB, config.Now)}
-	for _, add := range []func(context.Context) error{s.addSignIn, s.addBilling, s.addSite} {
+	for _, add := range []func(context.Context) error{s.addSignIn, s.addBilling, s.addSite, s.addTerminal} {
 		if err := add(ctx); err != nil {
 			return nil, err
 		}
@@ -138,7 +140,19 @@ func (s *Server) addSite(context.Context) error {
 	return nil
 }
 
+// addTerminal adds what only the terminal sends.
+func (s *Server) addTerminal(context.Context) error {
+	c := s.config
+	channels := live.New(live.Options{DB: c.DB, Log: c.Log, Site: s.Site(), Authenticate: s.guard.authenticate, MayPush: publishing.MayShow})
+	kept := transcripts.Transcripts{DB: c.DB}
+	s.routes = slices.Concat(s.routes, channels.Routes(), kept.Routes())
+	s.background = append(s.background, channels.Run)
+	s.data = append(s.data, channels.Data(), kept.Data())
+	return nil
+}
+
 // newPieces serves Admin too, so that a takedown removes all that Unpublish does.
 func newPieces(options publishing.Options) *publishing.Pieces {
+	options.Changed = live.Clear
 	return publishing.New(options)
 }

@@ -138,8 +138,8 @@ func (s *Session) StorageChanged(key string) {
 	if key == "" || id == d.notebook.ID() {
 		s.refresh(d)
 	}
-	if d.saveProblem != nil {
-		s.save(d) // the other window may have made room
+	if !d.library.Saved() && !d.saver.pending() {
+		s.save(d) // the other window may have made room, or left something to write again
 	}
 	s.changed()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/aesthetic-computer/aesel/server/api"
 	"github.com/aesthetic-computer/aesel/server/assets"
 	"github.com/aesthetic-computer/aesel/server/publishing"
+	"github.com/aesthetic-computer/aesel/session/piece"
 )
 
 //go:embed page.html
@@ -46,10 +47,14 @@ func (p *Pages) Routes() []api.Route {
 
 func (p *Pages) serve(w http.ResponseWriter, r *http.Request, _ api.Caller) error {
 	status := http.StatusOK
-	content, err := p.describe(r.Context(), r.PathValue("handle"), strings.TrimSuffix(r.PathValue("slug"), "/"))
+	slug := strings.TrimSuffix(r.PathValue("slug"), "/")
+	content, err := p.describe(r.Context(), r.PathValue("handle"), slug)
 	if errors.Is(err, publishing.ErrNotFound) {
 		status = http.StatusNotFound
 		content = page{Kind: "missing", Title: "Not found", Description: "Nothing is published at this address.", Handle: content.Handle}
+		if piece.ValidSlug(slug) {
+			content.Slug = slug // its live channel may be open all the same
+		}
 	} else if err != nil {
 		return err
 	}
@@ -76,9 +81,9 @@ func (p *Pages) describe(ctx context.Context, handle, slug string) (page, error)
 	if slug == "" {
 		return page{Kind: "profile", Title: name, Description: "Pieces by " + name + ".", URL: p.Site + "/" + name, Handle: author.Handle}, nil
 	}
-	piece, err := p.Pieces.Find(ctx, author, slug)
+	found, err := p.Pieces.Find(ctx, author, slug)
 	return page{
 		Kind: "piece", Title: slug + " by " + name, Description: "A piece made in Aesel. Open it to play, read its source or remix it.",
-		URL: piece.URL, Image: piece.Image, Handle: author.Handle, Slug: slug, SourceHash: piece.SourceHash,
+		URL: found.URL, Image: found.Image, Handle: author.Handle, Slug: slug, SourceHash: found.SourceHash,
 	}, err
 }

@@ -105,25 +105,33 @@ func parseGrant(r *http.Request, caller api.Caller) (grant, error) {
 	return asked, nil
 }
 
-// checkAllowed runs for the grant, to refuse early, and again for the upload, which is what counts.
-func (p *Pieces) checkAllowed(ctx context.Context, tx *database.Tx, g grant) error {
+// MayShow refuses an account or a slug that is barred from making anything public.
+func MayShow(ctx context.Context, tx *database.Tx, account, slug string) error {
 	var suspended, takenDown bool
-	var holder sql.NullString
-	err := tx.QueryRowContext(ctx, `SELECT suspended,
-			EXISTS (SELECT 1 FROM piece_takedowns WHERE account = $1 AND slug = $2),
-			(SELECT notebook FROM pieces WHERE account = $1 AND slug = $2)
-		FROM accounts WHERE subject = $1`, g.account, g.slug).Scan(&suspended, &takenDown, &holder)
+	err := tx.QueryRowContext(ctx, `SELECT suspended, EXISTS (SELECT 1 FROM piece_takedowns WHERE account = $1 AND slug = $2)
+		FROM accounts WHERE subject = $1`, account, slug).Scan(&suspended, &takenDown)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return accounts.ErrNotFound
-	case err != nil:
-		return err
 	case suspended:
 		return accounts.ErrSuspended
 	case takenDown:
 		return errTakenDown
-	case holder.Valid && holder.String != g.notebook && !g.mayReplace:
+	}
+	return err
+}
+
+// checkAllowed runs for the grant, to refuse early, and again for the upload, which is what counts.
+func (p *Pieces) checkAllowed(ctx context.Context, tx *database.Tx, g grant) error {
+	if err := MayShow(ctx, tx, g.account, g.slug); err != nil {
+		return err
+	}
+	holder, err := holderOf(ctx, tx, g.account, g.slug)
+	switch {
+	case err == nil && holder != g.notebook && !g.mayReplace:
 		return errSlugTaken
+	case err != nil && !errors.Is(err, ErrNotFound):
+		return err
 	}
 	return p.checkRoom(ctx, tx, g.account, g.slug, g.sourceSize)
 }

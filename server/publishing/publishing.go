@@ -21,8 +21,8 @@ type Options struct {
 	Site string // the server's origin
 	// MaxPieces and MaxBytes bound one account's sources and pictures.
 	MaxPieces, MaxBytes int64
-	// Removed, if set, runs in the transaction that unpublishes or takes down a piece.
-	Removed func(ctx context.Context, tx *database.Tx, account, slug string) error
+	// Changed runs in the transaction that publishes a piece, or with no sourceHash removes it.
+	Changed func(ctx context.Context, tx *database.Tx, account, slug, sourceHash string) error
 }
 
 // Pieces are the published pieces.

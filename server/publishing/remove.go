@@ -48,10 +48,10 @@ func (p *Pieces) remove(ctx context.Context, tx *database.Tx, account, slug stri
 		return err
 	}
 	_, err := tx.ExecContext(ctx, `UPDATE piece_grants SET superseded = TRUE WHERE account = $1 AND slug = $2`, account, slug)
-	if err != nil || p.Removed == nil {
+	if err != nil {
 		return err
 	}
-	return p.Removed(ctx, tx, account, slug)
+	return p.Changed(ctx, tx, account, slug, "")
 }
 
 // TakeDown removes a piece and bars its slug, or auto-publish would put it straight back.

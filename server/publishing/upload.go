@@ -89,5 +89,8 @@ func (p *Pieces) store(ctx context.Context, tx *database.Tx, secretHash string, 
 	// Older grants are void, and this one is now good only for sending the same bytes again.
 	_, err = tx.ExecContext(ctx, `UPDATE piece_grants SET superseded = sequence < $3, source_hash = $4
 		WHERE account = $1 AND slug = $2 AND sequence <= $3`, g.account, g.slug, sequence, sourceHash)
-	return err
+	if err != nil {
+		return err
+	}
+	return p.Changed(ctx, tx, g.account, g.slug, sourceHash)
 }
