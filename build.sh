@@ -133,6 +133,11 @@ run_tests() {
   if need "the Chromium tests" have_chromium chromium fonts-dejavu-core; then
     say "Chromium tests"
     node_tests browser
+    say "the core under js/wasm in Chromium"
+    local in_browser
+    in_browser=$(go_tool wasmbrowsertest github.com/agnivade/wasmbrowsertest v0.11.0)
+    CHROMIUM=$(cd web && node test/support/find-chromium.mjs) PATH="$PWD/wasm/webstorage/testdata:$PATH" \
+      GOOS=js GOARCH=wasm go test -p 1 -exec "$in_browser" "${CORE_PACKAGES[@]}"
   fi
   report_skips
 }

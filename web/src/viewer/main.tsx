@@ -4,13 +4,17 @@ import "./viewer.css";
 import { render } from "preact";
 import { PiecePage } from "./piece.tsx";
 import { MissingPage, ProfilePage } from "./profile.tsx";
+import { useLiveSource } from "./use-live.ts";
 
 const root = document.getElementById("viewer") as HTMLElement;
 const { page, handle = "", slug = "", sourceHash = "" } = root.dataset;
 const embedded = new URLSearchParams(location.search).has("embed");
 
 function Page() {
-  if (page === "piece") return <PiecePage {...{ handle, slug, sourceHash, embedded }} />;
+  // A piece can be live before it is published.
+  const live = useLiveSource(handle && slug ? `${handle}/${slug}` : undefined);
+  if (page === "piece" || live !== undefined)
+    return <PiecePage {...{ handle, slug, sourceHash, embedded, live }} />;
   return page === "profile" ? <ProfilePage handle={handle} /> : <MissingPage />;
 }
 

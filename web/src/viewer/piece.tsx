@@ -11,6 +11,8 @@ interface PieceProps {
   handle: string;
   slug: string;
   sourceHash: string;
+  /** What the live channel last sent; it takes the place of the published source. */
+  live?: string;
   /** Framed by another page: the piece alone, and it does not take the focus. */
   embedded: boolean;
 }
@@ -48,16 +50,17 @@ function useRunningPiece(name: string, source: string | undefined, embedded: boo
   return { canvas, status, fault };
 }
 
-export function PiecePage({ handle, slug, sourceHash, embedded }: PieceProps) {
+export function PiecePage({ handle, slug, sourceHash, embedded, live }: PieceProps) {
   const name = `${handle}/${slug}`;
   // The hash in the query keeps a cache from serving an earlier version.
-  const { value: source, error } = useLoaded(
+  const { value: published, error } = useLoaded(
     async () => (await fetchPublic(`/media/@${handle}/piece/${slug}.mjs?v=${sourceHash}`)).text(),
     [],
   );
+  const source = live ?? published;
   const { canvas, status, fault } = useRunningPiece(name, source, embedded);
   const [reading, setReading] = useState(false);
-  const problem = error?.message ?? fault;
+  const problem = source === undefined ? error?.message : fault;
   return (
     <main class="piece" data-status={status}>
       <h1 class="unseen">@{name}</h1>
