@@ -3,6 +3,7 @@ import { identify } from "../preview/identity.ts";
 import type { FromFrame, Surroundings, ToFrame } from "../preview/messages.ts";
 import type { LoadRequest } from "../preview/port.ts";
 import type { StoreEntry } from "../preview/store-entries.ts";
+import { withAutomaticExports } from "../runtime/automatic-exports.ts";
 import type { StoreContents } from "../worker/messages.ts";
 import { forwardInput } from "./input.ts";
 import { Reporter } from "./reporter.ts";
@@ -74,8 +75,10 @@ export class Player {
     // Most pieces never name the store, and need not wait for the database.
     const store = source.includes("store") ? await this.#readStore(storeKey) : { saved: [], remembered: [] };
     if (this.#reporter !== reporter) return;
+    // Done here, where the tokenizer is warm, and not in a new worker each time.
+    const code = withAutomaticExports(source);
     const run = new Run(
-      { type: "start", source, size: this.#stage.automaticSize, surroundings, store },
+      { type: "start", code, size: this.#stage.automaticSize, surroundings, store },
       {
         stage: this.#stage,
         speaker: this.#speaker,

@@ -11,8 +11,8 @@ import { Watchdog } from "./watchdog.ts";
 import { type PieceWorker, prepareWorker, takeWorker } from "./workers.ts";
 
 const LEAVE_WITHIN_MS = 1000;
-/** The next worker starts after this pause, so as not to slow the capture of a first frame. */
-const PREPARE_AFTER_MS = 40;
+/** Starting and ending workers waits this long, so as not to slow a first frame or its capture. */
+const CHORES_AFTER_MS = 50;
 const MS_BETWEEN_JUMPS = 1000;
 const MAX_JUMP_LENGTH = 200;
 
@@ -72,7 +72,7 @@ export class Run {
       if (canAnswer) setTimeout(resolve, LEAVE_WITHIN_MS, null);
       else resolve(null);
     });
-    this.#worker.terminate();
+    setTimeout(this.#worker.terminate, remembered ? CHORES_AFTER_MS : 0);
     return remembered;
   }
 
@@ -123,7 +123,7 @@ export class Run {
     if (picture && this.#state === "starting") {
       this.#state = "painting";
       reporter.tell("painted");
-      setTimeout(prepareWorker, PREPARE_AFTER_MS);
+      setTimeout(prepareWorker, CHORES_AFTER_MS);
     }
     if (this.#tickIsDue) this.#tick();
     if (this.#state === "painting") stage.decorate(cursor, label);

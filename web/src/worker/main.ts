@@ -4,6 +4,7 @@ import { captureConsole } from "./console.ts";
 import { watchFailures } from "./failures.ts";
 import { openLine } from "./line.ts";
 import { type RunningPiece, startPiece } from "./piece.ts";
+import { rehearse } from "./rehearsal.ts";
 
 function serve(port: MessagePort): void {
   const { send, listen } = openLine(port);
@@ -19,6 +20,8 @@ function serve(port: MessagePort): void {
     else if (message.type === "resize") piece?.resize(message.size);
     else piece?.leave();
   });
+  // Its failure must not be taken for the piece's.
+  rehearse(() => piece !== undefined).catch(() => {});
 }
 
 addEventListener("message", ({ ports }) => serve(ports[0]), { once: true });

@@ -14,7 +14,8 @@ export interface StoreContents {
 
 export interface Start {
   type: "start";
-  source: string;
+  /** The piece's source, with its automatic exports. */
+  code: string;
   size: Size;
   surroundings: Surroundings;
   store: StoreContents;

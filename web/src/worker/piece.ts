@@ -1,6 +1,6 @@
 // Loads one piece into the runtime, and answers the frame's ticks with what it drew and played.
 import type { Size } from "../preview/messages.ts";
-import { createRuntime, type Input, withAutomaticExports } from "../runtime/index.ts";
+import { createRuntime, type Input } from "../runtime/index.ts";
 import { createSound } from "../sound/api.ts";
 import type { Failures } from "./failures.ts";
 import type { Send } from "./line.ts";
@@ -68,8 +68,7 @@ export function startPiece(start: Start, { send, flushLogs, failures }: Reportin
     send({ type: "answer", picture, ...effects }, picture ? [picture.pixels] : undefined);
   }
 
-  const code = new Blob([withAutomaticExports(start.source)], { type: "text/javascript" });
-  const url = URL.createObjectURL(code);
+  const url = URL.createObjectURL(new Blob([start.code], { type: "text/javascript" }));
   failures.setPieceURL(url);
   import(url).then(boot, failures.reportLoad);
 
