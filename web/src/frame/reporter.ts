@@ -6,14 +6,16 @@ import { MAX_MESSAGE_LENGTH } from "../worker/inspect.ts";
 /** Logs go out in batches, so that a chatty piece costs the studio ten updates a second at most. */
 const LOG_BATCH_MS = 100;
 
+const isPlace = (count: unknown) => Number.isSafeInteger(count) && Number(count) > 0;
+
 /** The worker shares its realm with the piece, so what it sends is trimmed to shape. */
 function trimmed({ level, message, at, line, column }: ConsoleEvent): ConsoleEvent {
-  const isPlace = Number.isSafeInteger(line) && Number.isSafeInteger(column);
   return {
     level,
     message: typeof message === "string" ? message.slice(0, MAX_MESSAGE_LENGTH) : "",
     at: Number.isSafeInteger(at) ? at : Date.now(),
-    ...(isPlace && { line, column }),
+    ...(isPlace(line) && { line }),
+    ...(isPlace(column) && { column }),
   };
 }
 

@@ -28,6 +28,7 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
   const seen = new Set<string>();
   let pieceURL = "blob:";
   let failed = false;
+  let loadError: unknown;
   // Deep enough to get past the runtime's own frames.
   Error.stackTraceLimit = 40;
 
@@ -65,7 +66,8 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
     guarded(() => {
       event.preventDefault();
       const { error, message, filename, lineno: line, colno: column } = event;
-      describeAndSend(error ?? message, filename === pieceURL ? { line, column } : undefined);
+      // WebKit withholds a failed import from the event, as if it were another origin's.
+      describeAndSend(error ?? loadError ?? message, filename === pieceURL ? { line, column } : undefined);
     });
   const onRejection = (event: PromiseRejectionEvent) =>
     guarded(() => {
@@ -80,7 +82,10 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
       pieceURL = url;
     },
     report: (error) => guarded(() => describeAndSend(error)),
-    // A syntax error has no stack. Its place is known only to an error event.
-    reportLoad: rethrow,
+    reportLoad(error) {
+      loadError = error;
+      // A syntax error has no stack. Its place is known only to an error event.
+      rethrow(error);
+    },
   };
 }
