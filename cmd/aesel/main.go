@@ -11,10 +11,15 @@ import (
 )
 
 type commands struct {
+	Login  loginCommand  `cmd:"" help:"Sign in."`
+	Logout logoutCommand `cmd:"" help:"Sign out."`
+	Whoami whoamiCommand `cmd:"" help:"Print the handle that is signed in."`
+
 	Serve serveCommand  `cmd:"" help:"Run the server."`
 	Admin adminCommands `cmd:"" help:"Look after a server, running or not."`
 
-	Version kong.VersionFlag `env:"-" help:"Print the version."`
+	SiteFlags siteFlags        `embed:"" group:"Site, for all but serve and admin"`
+	Version   kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
 const (
@@ -23,13 +28,15 @@ const (
 )
 
 func main() {
-	parser := kong.Must(&commands{},
+	var line commands
+	parser := kong.Must(&line,
 		kong.Name("aesel"),
 		kong.Description("Describe a piece, watch it run, and publish it."),
 		kong.DefaultEnvars("AESEL"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": version()},
 		serveDefaults(),
+		kong.Bind(&line.SiteFlags),
 		kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
 	command, err := parser.Parse(os.Args[1:])
@@ -42,7 +49,7 @@ func main() {
 }
 
 func fail(status int, err error) {
-	fmt.Fprintln(os.Stderr, "aesel:", err)
+	warn(err)
 	os.Exit(status)
 }
 
