@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -72,7 +73,7 @@ func (s *twoServers) caller(which int) relaytest.Caller {
 
 // wave is requests made at once, shared evenly between the servers.
 type wave struct {
-	running [2][]*http.Response
+	running []io.ReadCloser
 	refused map[int]int // by status
 	finish  chan struct{}
 }
@@ -85,7 +86,6 @@ func (s *twoServers) send(count int, key func(number int) string) *wave {
 	var all sync.WaitGroup
 	for number := s.sent; number < s.sent+count; number++ {
 		all.Go(func() {
-			//nolint:bodyclose // by end, or below
 			response, err := s.caller(number%2).Open(s.t.Context(), fmt.Sprintf(numberedRequest, number), "Idempotency-Key", key(number))
 			mu.Lock()
 			defer mu.Unlock()
@@ -93,7 +93,7 @@ func (s *twoServers) send(count int, key func(number int) string) *wave {
 			case err != nil:
 				s.t.Error(err)
 			case response.StatusCode == http.StatusOK:
-				w.running[number%2] = append(w.running[number%2], response)
+				w.running = append(w.running, response.Body)
 			default:
 				w.refused[response.StatusCode]++
 				response.Body.Close()
@@ -108,11 +108,11 @@ func (s *twoServers) send(count int, key func(number int) string) *wave {
 // end lets the provider finish, and counts the replies that arrive whole.
 func (w *wave) end() (whole int64) {
 	close(w.finish)
-	for _, response := range append(w.running[0], w.running[1]...) {
-		if _, err := messages.ReadReply(response.Body, messages.Listener{}); err == nil {
+	for _, stream := range w.running {
+		if _, err := messages.ReadReply(stream, messages.Listener{}); err == nil {
 			whole++
 		}
-		response.Body.Close()
+		stream.Close()
 	}
 	return whole
 }

@@ -85,7 +85,7 @@ func escapeLength(text string) int {
 		return one
 	}
 	isHighHalf := strings.IndexByte("dD", text[2]) >= 0 && strings.IndexByte("89abAB", text[3]) >= 0
-	if isHighHalf && strings.HasPrefix(`\u`, text[one:min(one+2, len(text))]) {
+	if next := text[one:]; isHighHalf && (next == "" || next == `\` || strings.HasPrefix(next, `\u`)) {
 		return 2 * one
 	}
 	return one

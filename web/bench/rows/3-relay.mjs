@@ -25,7 +25,8 @@ export async function run() {
 
 function rates(figures, engine, size) {
   const rate = (side) => figures[`${side}-per-s`];
-  const shown = (side) => `${rate(side).toFixed(0)}/s, ${(figures[`${side}-cpu-us`] / 1000).toFixed(2)} ms CPU each`;
+  const shown = (side) =>
+    `${rate(side).toFixed(0)}/s, ${(figures[`${side}-cpu-us`] / 1000).toFixed(2)} ms CPU each`;
   return peers.map(({ peer, name, goal }) => ({
     measure: `Streams on ${engines[engine]}${size}`,
     ours: shown(engine),
