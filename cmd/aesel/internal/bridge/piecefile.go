@@ -1,0 +1,85 @@
+package bridge
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aesthetic-computer/aesel/session/piece"
+	"github.com/aesthetic-computer/aesel/session/problem"
+	"github.com/aesthetic-computer/aesel/session/provider"
+)
+
+// codeBrokenPiece marks a refusal that the vendor can mend by editing the file again.
+const codeBrokenPiece = "invalid_source"
+
+// pieceFile follows the file that the vendor edits. It is nil in a turn with no piece.
+type pieceFile struct {
+	path    string
+	source  string // as last read
+	refusal error  // why that text did not become the piece
+}
+
+func openPieceFile(path, source string) (_ *pieceFile, err error) {
+	if path == "" {
+		return nil, nil
+	}
+	f := &pieceFile{}
+	if f.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if _, err = os.Lstat(f.path); errors.Is(err, fs.ErrNotExist) {
+		err = os.WriteFile(f.path, []byte(source), 0o644)
+	}
+	if err == nil {
+		f.source, err = f.read()
+	}
+	if err != nil {
+		return nil, problem.New("piece_file", "The piece's file cannot be used: %v.", err)
+	}
+	return f, nil
+}
+
+func (f *pieceFile) read() (string, error) {
+	info, err := os.Stat(f.path)
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a plain file")
+	case info.Size() > utf8.UTFMax*piece.MaxSourceLength:
+		return "", errors.New("it is too long for a piece")
+	}
+	data, err := os.ReadFile(f.path)
+	if err == nil && !utf8.Valid(data) {
+		return "", errors.New("it is not UTF-8 text")
+	}
+	return strings.TrimPrefix(string(data), "\ufeff"), err
+}
+
+// offer passes on each new text once. It returns why the file, as it now is, is not the piece.
+func (f *pieceFile) offer(sink provider.Sink) error {
+	if f == nil {
+		return nil
+	}
+	source, err := f.read()
+	if err != nil {
+		return f.broken(err.Error())
+	}
+	if source != f.source {
+		f.source = source
+		if fault := piece.FirstError(piece.Check(source)); fault != nil {
+			f.refusal = f.broken(fault.String())
+		} else {
+			f.refusal = sink.Source(source)
+		}
+	}
+	return f.refusal
+}
+
+func (f *pieceFile) broken(reason string) error {
+	return problem.New(codeBrokenPiece, "%s was not taken as the piece: %s", filepath.Base(f.path), reason)
+}
