@@ -3,7 +3,9 @@
 package web
 
 import (
+	"context"
 	"embed"
+	"io"
 	"io/fs"
 )
 
@@ -11,4 +13,4 @@ import (
 var dist embed.FS
 
 // Files returns index.html, manifest.json and assets/.
-func Files() (fs.FS, error) { return fs.Sub(dist, "dist") }
+func Files(context.Context, io.Writer) (fs.FS, error) { return fs.Sub(dist, "dist") }

@@ -1,5 +1,5 @@
-// Package web holds the built studio. The files are there only in a binary built with the "studio"
-// tag, which ./build.sh sets once it has made web/dist.
+// Package web holds the built studio. A binary built with the "studio" tag, which ./build.sh sets once
+// it has made web/dist, has the files inside it. One from "go install" builds them on first use.
 package web
 
 import "errors"

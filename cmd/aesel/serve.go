@@ -74,7 +74,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 func (c *serveCommand) serve(ctx context.Context, config server.Config, listener net.Listener) error {
-	studio, studioErr := web.Files()
+	studio, studioErr := web.Files(ctx, os.Stderr)
+	if studioErr != nil && !errors.Is(studioErr, web.ErrNotBuilt) {
+		return studioErr
+	}
 	config.Studio = studio
 	handler, err := server.New(ctx, config)
 	if err != nil {

@@ -1,5 +1,4 @@
 // Lays out the files that the server embeds: index.html, manifest.json and hashed assets.
-import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Metafile } from "esbuild";
@@ -20,7 +19,7 @@ const assetPath = (output: string) => `assets/${basename(output)}`;
 function assetsOf(metafile: Metafile, entryPoint: string): PageAssets {
   const [script, output] =
     Object.entries(metafile.outputs).find(([, each]) => each.entryPoint === entryPoint) ?? [];
-  if (!script || !output) return { script: "", imports: [] }; // SCAFFOLD
+  if (!script || !output) throw new Error(`${entryPoint} was not bundled`);
   return {
     script: assetPath(script),
     imports: output.imports
@@ -41,18 +40,14 @@ function tagsFor({ script, imports, style }: PageAssets): string {
 export async function buildSite(companions: Companions, dir: string): Promise<void> {
   const assetsDir = join(dir, "assets");
   const { outputFiles, metafile } = await bundle(companions, {
-    entryPoints: Object.fromEntries(
-      Object.entries(pages).filter(([, path]) => existsSync(join(webDir, path))),
-    ), // SCAFFOLD
+    entryPoints: pages,
     outdir: assetsDir,
     entryNames: "[name]-[hash]",
     splitting: true,
     loader: { ".svg": "dataurl", ".woff2": "file" },
   });
   const manifest = { studio: assetsOf(metafile, pages.studio), viewer: assetsOf(metafile, pages.viewer) };
-  const template = await readFile(join(webDir, "src/studio/index.html"), "utf8").catch(
-    () => "<!-- assets -->",
-  ); // SCAFFOLD
+  const template = await readFile(join(webDir, "src/studio/index.html"), "utf8");
 
   await rm(dir, { recursive: true, force: true });
   await Promise.all([

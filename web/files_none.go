@@ -1,8 +1,0 @@
-//go:build !studio
-
-package web
-
-import "io/fs"
-
-// Files returns ErrNotBuilt.
-func Files() (fs.FS, error) { return nil, ErrNotBuilt }
