@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { plural } from "../ui/format.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { saveAllNotebooks } from "./files.ts";
+import { pageNote } from "./page-note.ts";
 import { useStudio } from "./studio-context.ts";
 
 function Banner({ text, children }: { text: string; children: ComponentChildren }) {
@@ -15,11 +16,30 @@ function Banner({ text, children }: { text: string; children: ComponentChildren 
   );
 }
 
+/** Damaged values stay in the store, so the page remembers how many it has told of. */
+function DamageBanner({ count, handle }: { count: number; handle: string }) {
+  const told = pageNote(() => localStorage, `damage-told.${handle}`);
+  const [dismissed, setDismissed] = useState(() => Number(told.read()));
+  if (count <= dismissed) return null;
+
+  function dismiss() {
+    told.keep(String(count));
+    setDismissed(count);
+  }
+
+  return (
+    <Banner
+      text={`This browser held ${plural(count, "damaged value")}, now set aside untouched. Whatever could be read has opened.`}
+    >
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </Banner>
+  );
+}
+
 /** `problem` is the last command's failure. */
 export function Banners({ problem, onDismiss }: { problem: string; onDismiss(): void }) {
   const { session, state, attempt, openSheet } = useStudio();
   const { storage, notebook } = state;
-  const [damageSeen, setDamageSeen] = useState(0);
   if (!notebook) return <div />;
   return (
     <div>
@@ -35,18 +55,14 @@ export function Banners({ problem, onDismiss }: { problem: string; onDismiss(): 
           <button type="button" class="outlined" onClick={() => attempt(() => saveAllNotebooks(session))}>
             Export all
           </button>
-          <button type="button" class="outlined" onClick={() => openSheet("notebooks")}>
-            Make room
-          </button>
+          {storage.problem.code === "storage_full" && (
+            <button type="button" class="outlined" onClick={() => openSheet("notebooks")}>
+              Make room
+            </button>
+          )}
         </Banner>
       )}
-      {storage.damaged > damageSeen && (
-        <Banner
-          text={`This browser held ${plural(storage.damaged, "damaged value")}, now set aside untouched. The rest of your work opened as usual.`}
-        >
-          <IconButton icon="close" label="Dismiss" onClick={() => setDamageSeen(storage.damaged)} />
-        </Banner>
-      )}
+      {storage.damaged > 0 && state.handle && <DamageBanner count={storage.damaged} handle={state.handle} />}
       {problem && (
         <Banner text={problem}>
           <IconButton icon="close" label="Dismiss" onClick={onDismiss} />

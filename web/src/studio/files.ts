@@ -2,6 +2,8 @@
 import type { Session } from "../core/types.ts";
 
 const urlLifetimeMs = 60_000;
+// The core has the real limits. This one keeps a dropped film from being read into memory to meet them.
+const maxReadMiB = 256;
 
 export function saveFile(name: string, content: BlobPart, type: string): void {
   const href = URL.createObjectURL(new Blob([content], { type }));
@@ -17,5 +19,10 @@ export async function saveAllNotebooks(session: Session): Promise<void> {
 }
 
 export async function importFiles(session: Session, files: File[]): Promise<void> {
-  for (const file of files) await session.importNotebook(await file.text(), file.name);
+  for (const file of files) {
+    if (file.size > maxReadMiB * 2 ** 20) {
+      throw new Error(`${file.name} was not imported: it is larger than ${maxReadMiB} MiB.`);
+    }
+    await session.importNotebook(await file.text(), file.name);
+  }
 }

@@ -44,9 +44,13 @@ function SignedOut({ signIn }: { signIn?: SignIn }) {
         </>
       )}
       <div class="row wrap">
-        {signIn && !signIn.embedded && (
-          <button type="button" class="primary" onClick={() => run(() => signIn.signIn())}>
-            Sign in
+        {signIn && (
+          <button
+            type="button"
+            class={signIn.embedded ? "outlined" : "primary"}
+            onClick={() => run(() => signIn.signIn())}
+          >
+            {signIn.embedded ? "I have a link" : "Sign in"}
           </button>
         )}
         {state.notebook && (

@@ -29,13 +29,14 @@ function useRunningPiece(name: string, source: string | undefined, embedded: boo
     preview.current = created;
     created.on((event) => {
       if (event.requestID !== loads.current) return;
+      // A frame that is focused before it has loaded gets no keys.
+      if (event.kind === "loaded" && !embedded && document.activeElement === document.body) created.focus();
       if (event.kind === "painted") setStatus((now) => (now === "loading" ? "rendered" : now));
       if (event.kind === "failed" || event.kind === "stalled") {
         setStatus(event.kind);
         setFault(`This piece ${event.kind}: ${describeEvent(event.event)}`);
       }
     });
-    if (!embedded) created.focus();
     return () => created.dispose();
   }, []);
 

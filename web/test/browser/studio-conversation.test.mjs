@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { importConversation, longTranscript } from "../support/conversation.mjs";
 import { say } from "../support/model.mjs";
 import {
   button,
@@ -9,7 +10,6 @@ import {
   pause,
   sendPrompt,
   settled,
-  solid,
   stateOf,
   studioReady,
   until,
@@ -22,20 +22,6 @@ const paragraphs = (count, word) => Array.from({ length: count }, (_, n) => `${w
 const nextFrames = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 const scrollTop = (page) => page.locator(".scroller").evaluate((view) => view.scrollTop);
-
-const importConversation = (page, transcript) =>
-  page.evaluate(
-    (file) => window.aesel.importNotebook(file),
-    JSON.stringify({
-      format: "aesel-notebook",
-      schema: 1,
-      medium: "piece",
-      title: "Imported",
-      source: solid(9, 9, 9),
-      revisions: [{ version: 1, source: solid(9, 9, 9) }],
-      transcript,
-    }),
-  );
 
 test("typing before the core has loaded is kept, through sign-in and after a saved draft", async (t) => {
   const context = await newProfile(t, rig);
@@ -174,6 +160,7 @@ test("code in a reply is highlighted and can be copied", async (t) => {
 
 test("a reload during a turn brings back what had come, marked interrupted, and sends nothing", async (t) => {
   const page = await openStudio(t, rig);
+  await settled(page);
   rig.model.reply({ parts: ["So far, so good", pause()] });
   await sendPrompt(page, "a long one");
   await page.getByText("So far, so good").waitFor();
@@ -198,14 +185,7 @@ test("a prompt that could not be sent goes back into the composer, with the reas
 
 test("1,000 messages open and scroll a page at a time, and the reader's place holds", async (t) => {
   const page = await openStudio(t, rig);
-  await importConversation(
-    page,
-    Array.from({ length: 1000 }, (_, n) => ({
-      role: n % 2 ? "assistant" : "user",
-      text:
-        n % 2 ? `Reply ${n} has **weight**.\n\n- a\n- b\n\n\`\`\`js\nwipe(${n});\n\`\`\`` : `Prompt ${n}.`,
-    })),
-  );
+  await importConversation(page, longTranscript(1000));
   await page.reload();
   await page.getByText("Reply 999").waitFor();
   await until(page, ({ notebook }) => notebook.turns === 500);
@@ -225,7 +205,7 @@ test("1,000 messages open and scroll a page at a time, and the reader's place ho
     return { mostAtOnce, farthestJump, total: entries.length };
   });
   assert.equal(total, 1000);
-  assert.ok(mostAtOnce <= 30, `${mostAtOnce} entries were drawn at once`);
+  assert.ok(mostAtOnce <= 20, `${mostAtOnce} entries were drawn at once`);
   assert.ok(farthestJump <= 1, `the view jumped by ${farthestJump} px`);
   await page.getByText("Prompt 0.").waitFor();
 });

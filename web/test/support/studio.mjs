@@ -56,7 +56,7 @@ export const stateOf = (page) => page.evaluate(() => window.aesel.state());
 /** Waits for an open notebook, drawn. */
 export async function studioReady(page) {
   await until(page, (state) => state.account === "ready");
-  await page.locator("button:enabled", { hasText: "Share" }).waitFor();
+  await page.locator(".notebook-button:enabled").waitFor();
 }
 
 /** Waits until no turn runs and the current revision has painted. */

@@ -8,7 +8,7 @@ import { ScriptedNotice, Welcome } from "./welcome.tsx";
 import { Working } from "./working.tsx";
 
 // A long conversation opens on its last entries, and draws earlier ones as the reader nears them.
-const entriesPerPage = 30;
+const entriesPerPage = 20;
 const nearTopPx = 600;
 
 export function Conversation({ hidden }: { hidden: boolean }) {
@@ -64,7 +64,7 @@ export function Conversation({ hidden }: { hidden: boolean }) {
           {notebook && entries.length === 0 && <Welcome />}
           {notebook && first === 0 && state.server.scripted && <ScriptedNotice />}
           {first > 0 && (
-            <button type="button" onClick={showEarlier}>
+            <button type="button" class="outlined" onClick={showEarlier}>
               {plural(first, "earlier message")}
             </button>
           )}

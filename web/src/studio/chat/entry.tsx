@@ -11,9 +11,10 @@ function finishedReply(html: string): HTMLElement {
   const reply = element("div", "prose");
   reply.innerHTML = html;
   for (const block of reply.querySelectorAll("pre")) {
-    const tools = element("div", "code-tools");
-    render(<CopyButton text={block.textContent ?? ""} label="Copy" />, tools);
-    block.before(tools);
+    const wrapper = element("div", "code-block");
+    render(<CopyButton text={block.textContent ?? ""} label="Copy" />, wrapper);
+    block.before(wrapper);
+    wrapper.append(block);
   }
   return reply;
 }
@@ -22,7 +23,7 @@ function Reply({ text, session }: { text: string; session: Session }) {
   return <Mount node={useMemo(() => finishedReply(session.renderMarkdown(text)), [text])} />;
 }
 
-const isAboutMoney = (code = "") => /budget|credit|braincell|held|daily/.test(code);
+const moneyCodes = ["insufficient_credit", "held", "turn_budget", "daily_cap", "free_ceiling"];
 
 interface EntryProps extends Pick<Studio, "session" | "openSheet"> {
   entry: Entry;
@@ -31,7 +32,7 @@ interface EntryProps extends Pick<Studio, "session" | "openSheet"> {
 }
 
 export function EntryView({ entry, stream, session, openSheet }: EntryProps) {
-  const { role, text, status, cost, revision, code } = entry;
+  const { role, text, status, cost, revision, code = "" } = entry;
   const facts = [
     status === "running" ? "" : status,
     cost === undefined ? "" : plural(cost, "braincell"),
@@ -48,7 +49,7 @@ export function EntryView({ entry, stream, session, openSheet }: EntryProps) {
       {role === "assistant" &&
         (stream && status === "running" ? <Mount node={stream} /> : <Reply {...{ text, session }} />)}
       {facts.length > 0 && <p class="label">{facts.join(" · ")}</p>}
-      {role === "error" && isAboutMoney(code) && (
+      {role === "error" && moneyCodes.includes(code) && (
         <button type="button" class="outlined" onClick={() => openSheet("braincells")}>
           Balance and budget
         </button>

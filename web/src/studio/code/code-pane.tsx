@@ -43,7 +43,12 @@ function LinkedEditor({ notebook }: { notebook: OpenNotebook }) {
       onType: (source) => attempt(() => link.push(source)),
     });
     setParts({ editor, link });
-    return () => editor.destroy();
+    // Waiting for the next render would let a keystroke send back the text from before the model's change.
+    const unsubscribe = session.on((event) => event.type === "entry" && link.pull());
+    return () => {
+      unsubscribe();
+      editor.destroy();
+    };
   }, [module]);
 
   useLayoutEffect(() => parts?.link.pull(), [parts, text]);

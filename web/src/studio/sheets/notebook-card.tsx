@@ -18,9 +18,10 @@ interface CardProps {
 }
 
 export function NotebookCard({ item, current, onOpen, onRename, onDuplicate, onDelete }: CardProps) {
-  const { session } = useStudio();
+  const { session, state } = useStudio();
   const { id, title, updatedAt } = item;
-  const { value: thumbnail } = useLoaded(() => session.thumbnail(id), [id, updatedAt]);
+  // The open notebook's picture is taken a moment after its piece has rendered.
+  const { value: thumbnail } = useLoaded(() => session.thumbnail(id), [updatedAt, current && state]);
   const [renaming, setRenaming] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
 

@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { State } from "../../core/types.ts";
+import { plural } from "../../ui/format.ts";
 import { useLoaded } from "../../ui/use-loaded.ts";
 import { importFiles, saveAllNotebooks, saveFile } from "../files.ts";
 import { takeFocus } from "../mount.tsx";
@@ -7,7 +8,7 @@ import { type OpenNotebook, useStudio } from "../studio-context.ts";
 import { useAction } from "../use-action.tsx";
 import { type Listed, NotebookCard } from "./notebook-card.tsx";
 
-function StorageNote({ storage: { used, capacity } }: Pick<State, "storage">) {
+function StorageNote({ storage: { used, capacity, damaged } }: Pick<State, "storage">) {
   return (
     <section class="storage-note stack" aria-label="Storage">
       <p class="muted small">
@@ -18,6 +19,7 @@ function StorageNote({ storage: { used, capacity } }: Pick<State, "storage">) {
         <label class="row label">
           <meter class="grow" value={used} max={capacity} />
           Storage {Math.ceil((used / capacity) * 100)}% full
+          {damaged > 0 && `, ${plural(damaged, "damaged value")} set aside`}
         </label>
       )}
     </section>
