@@ -34,7 +34,7 @@ func cutInParagraph(w window, paragraph ast.Node) (cut, bool) {
 // gapLimit keeps a cut out of the paragraph's last line while that may be the header of a table.
 func gapLimit(source []byte, lastLine int) int {
 	line := source[lastLine:lineEnd(source, lastLine)]
-	if len(line) > maxSpan || len(line) > maxUnderlined && !bytes.Contains(line, []byte("|")) {
+	if len(line) > maxSpan || len(line) > maxFirstCell && !bytes.Contains(line, []byte("|")) {
 		return len(source)
 	}
 	return lineStart(source, lastLine)

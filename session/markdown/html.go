@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"strconv"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	gfmast "github.com/yuin/goldmark/extension/ast"
@@ -31,7 +32,7 @@ func writeHTML(w window, root ast.Node) string {
 	writer.Grow(len(w.source) * 2)
 	writer.children(root)
 	// A browser would read the character that "&#13;" gives as a line feed.
-	return string(bytes.ReplaceAll(writer.Bytes(), []byte("\r"), []byte("\n")))
+	return strings.ReplaceAll(writer.String(), "\r", "\n")
 }
 
 func (w *htmlWriter) children(node ast.Node) {
@@ -45,9 +46,15 @@ func (w *htmlWriter) children(node ast.Node) {
 }
 
 func (w *htmlWriter) element(tag, attributes string, content ast.Node) {
-	w.WriteString("<" + tag + attributes + ">")
+	w.writeAll("<", tag, attributes, ">")
 	w.children(content)
-	w.WriteString("</" + tag + ">")
+	w.writeAll("</", tag, ">")
+}
+
+func (w *htmlWriter) writeAll(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
 }
 
 func (w *htmlWriter) block(node ast.Node) {

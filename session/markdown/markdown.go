@@ -9,6 +9,7 @@ package markdown
 const (
 	maxNesting        = 16   // quotes and lists inside one another; likewise emphasis
 	maxColumns        = 32   // of a table
+	maxFirstCell      = 200  // bytes of a table's header before its first |
 	maxUnderlined     = 200  // bytes of a paragraph that a line of = or - turns into a heading
 	maxSpan           = 2048 // bytes that emphasis, a link or a code span is sure to be able to cover
 	maxHighlighted    = 500  // bytes of a line of code

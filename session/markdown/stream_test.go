@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -187,4 +188,21 @@ func FuzzStream(f *testing.F) {
 		checkStream(t, text, rand.New(rand.NewPCG(seed, 4)))
 		checkSafe(t, Render(text))
 	})
+}
+
+// Tabs and stray marks reach the corners of goldmark's positions, on which the cuts rely.
+func TestJumbledMarksStreamSafely(t *testing.T) {
+	parts := slices.Concat(lineStarts, looseMarks, hostileParts, []string{"\n", "\n", "\n", "\t", " \t", "x", "é", "-|-\n"})
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		random.Shuffle(len(parts), reflect.Swapper(parts))
+		few, text := parts[:3+random.IntN(10)], ""
+		for len(text) < 600 {
+			text += few[random.IntN(len(few))] + []string{"", "", "", "x", "\n"}[random.IntN(5)]
+		}
+		if seed%10 == 0 {
+			checkStream(t, text, random)
+		}
+		checkSafe(t, Render(text))
+	}
 }

@@ -6,36 +6,20 @@ import (
 
 const redeclared = "identifier %s has already been declared"
 
-// checkDeclarations finds the repeats that the parser allows, since a script may have them: of a
-// parameter, and of a function outside a function's own body.
+// checkDeclarations finds a name declared twice in one block. The parser lets a function be.
 func (s *script) checkDeclarations(block *node) {
-	seen := map[string]bool{}
-	if block.parent != nil && block.parent.isFunction() {
-		for _, name := range boundNames(block.parent.parameters()) {
-			s.declareOnce(seen, name, string(name.variable().Data))
-		}
-		return
-	}
-	variables := map[string]bool{}
+	isBody := block.parent != nil && block.parent.isFunction()
+	repeatable := map[string]bool{}
 	for _, statement := range block.children {
-		for _, name := range declaredNames(statement) {
-			text := name.name()
-			if declaration, ok := unexported(statement).value.(*js.VarDecl); ok && declaration.TokenType == js.VarToken {
-				if variables[text] {
-					continue
-				}
-				variables[text] = true
+		variables, isVariable := unexported(statement).value.(*js.VarDecl)
+		mayRepeat := isVariable && variables.TokenType == js.VarToken || isBody && is[*js.FuncDecl](statement)
+		for _, n := range declaredNames(statement) {
+			if earlierMay, seen := repeatable[n.name()]; seen && (!earlierMay || !mayRepeat) {
+				s.report(n.at, redeclared, n.name())
 			}
-			s.declareOnce(seen, name, text)
+			repeatable[n.name()] = mayRepeat
 		}
 	}
-}
-
-func (s *script) declareOnce(seen map[string]bool, n *node, name string) {
-	if seen[name] {
-		s.report(n.at, redeclared, name)
-	}
-	seen[name] = true
 }
 
 func (n *node) parameters() *node {
@@ -85,7 +69,7 @@ func declaredNames(statement *node) []*node {
 	return nil
 }
 
-// boundNames returns the variables of a declaration, parameter list or pattern, without their defaults.
+// boundNames returns the variables of a declaration or pattern, without their defaults.
 func boundNames(n *node) (names []*node) {
 	switch v := n.value.(type) {
 	case *js.Var:

@@ -21,6 +21,8 @@ const (
 	maxUnsureBrackets = 1500
 )
 
+const maxHiddenNames = 8
+
 // script is a source being checked.
 type script struct {
 	source   []byte
@@ -42,27 +44,53 @@ func (s *script) text(t token) string {
 }
 
 // parse reports whether the source parses.
-func (s *script) parse(source string) (ok bool) {
+func (s *script) parse(source string) bool {
 	// With room for its end mark the parser works in this buffer, so its slices tell their offsets.
 	s.source = append(make([]byte, 0, len(source)+1), source...)
 	if at := s.scan(); at >= 0 {
 		s.report(at, "brackets are nested more than %d deep", maxBracketDepth)
 		return false
 	}
-	input := parse.NewInputBytes(s.source)
-	defer func() {
-		if recover() != nil { // The parser panics on some malformed arrow parameters.
-			s.report(min(input.Offset(), len(s.source)), "this is not valid JavaScript")
-		}
-	}()
-	module, err := js.Parse(input, js.Options{})
-	if failure, failed := errors.AsType[*parse.Error](err); failed {
-		s.reportSyntax(s.offsetOf(failure.Line, failure.Column), failure.Message)
+	module, at, message := s.parseModule()
+	// The parser hoists a function out of its block, as in a script, and so may see a clash that a
+	// module does not have. Hide the name from it; checkDeclarations finds the real clashes.
+	for tries := 0; module == nil && tries < maxHiddenNames && s.hideFunctionsClashingIn(message); tries++ {
+		module, at, message = s.parseModule()
+	}
+	copy(s.source, source)
+	if module == nil {
+		s.reportSyntax(at, message)
 		return false
 	}
 	s.module = module
 	s.nodes = s.buildTree()
 	return true
+}
+
+// parseModule returns the module, or else where and why the parser gave up.
+func (s *script) parseModule() (module *js.AST, at int, message string) {
+	input := parse.NewInputBytes(s.source)
+	defer func() {
+		if recover() != nil { // The parser panics on some malformed arrow parameters.
+			module, at, message = nil, min(input.Offset(), len(s.source)), "this is not valid JavaScript"
+		}
+	}()
+	module, err := js.Parse(input, js.Options{})
+	if failure, failed := errors.AsType[*parse.Error](err); failed {
+		return nil, s.offsetOf(failure.Line, failure.Column), failure.Message
+	}
+	return module, 0, ""
+}
+
+func (s *script) hideFunctionsClashingIn(message string) (hidden bool) {
+	for i := 1; i < len(s.tokens); i++ {
+		name := s.tokens[i]
+		if s.tokens[i-1].Type == js.FunctionToken && s.source[name.Start] < utf8.RuneSelf &&
+			message == fmt.Sprintf(redeclared, s.text(name)) {
+			s.source[name.Start], hidden = '$', true
+		}
+	}
+	return hidden
 }
 
 // scan fills in the tokens, and returns where the nesting gets too deep, or -1.

@@ -165,6 +165,8 @@ func (l *locator) locate(value js.INode) (index, offset int) {
 		index = l.spelled("export")
 	case *js.WithStmt:
 		index = l.spelled("with")
+	case *js.ImportMetaExpr:
+		index = l.spelled("import")
 	case *js.NewTargetExpr:
 		index = l.spelled("new")
 	}

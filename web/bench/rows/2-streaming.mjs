@@ -1,8 +1,9 @@
 // Feeds the same reply, 20 bytes at a time, to three renderers in one Chromium page, and brings the DOM up
 // to date after every delta: the WASM core with its patches, streamdown (production React, default options,
 // one synchronous render a delta, no highlighting plugin) and streaming-markdown (no highlighting, and no
-// going back on what it has drawn). The figure is the CPU time of the page's main thread, the median of
-// the runs after a warm-up. The element is hidden, so nobody pays for layout or paint.
+// going back on what it has drawn). The figure is the CPU time of the page's main thread after a warm-up:
+// the median of several runs at 20 KB, and one run at 200 KB. The element is hidden, so nobody pays for
+// layout or paint.
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { reply, shapeNames } from "../../test/support/replies.mjs";
@@ -58,7 +59,7 @@ export async function run() {
     ];
     for (const shape of shapeNames) {
       const short = await cpuMs("aesel", reply(shape, SIZE), 5);
-      const long = await cpuMs("aesel", reply(shape, SIZE * 10), 3);
+      const long = await cpuMs("aesel", reply(shape, SIZE * 10), 1);
       rows.push({
         measure: shape === "mixed" ? "200 KB, mixed" : `200 KB as one ${shape}`,
         ours: ms(long),
