@@ -20,7 +20,7 @@ const (
 
 // checkSource refuses source that could not run.
 func checkSource(source string) error {
-	if broken := piece.FirstError(piece.Check(source)); broken != nil {
+	if broken := piece.CheckSyntax(source); broken != nil {
 		return problem.New("syntax", "The source cannot run: %s", broken)
 	}
 	return nil

@@ -41,7 +41,7 @@ func newHistory(job Job) *history {
 		h.earlier = appendBlocks(h.earlier, roleOf(line), messages.Text(textOf(line)))
 	}
 	h.prompt = []messages.Block{messages.Text(pieceTag(fmt.Sprintf(` revision="%d"`, job.Revision), job.Source))}
-	if broken := piece.FirstError(piece.Check(job.Source)); broken != nil {
+	if broken := piece.CheckSyntax(job.Source); broken != nil {
 		h.prompt = append(h.prompt, messages.Text("This is the person's unfinished edit. It fails at "+broken.String()))
 	} else if job.Failure != nil {
 		h.prompt = append(h.prompt, messages.Text("This revision fails in the preview. "+pieceOutput(job.Failure, nil)))

@@ -15,6 +15,22 @@ const (
 // Check returns what is wrong with a source, in the order of its lines: errors if it cannot run, and
 // otherwise warnings of names that the API lacks and of its traps.
 func Check(source string) []Diagnostic {
+	s := findErrors(source)
+	if len(s.findings) > 0 {
+		return s.diagnostics(SeverityError)
+	}
+	api := findUsage(s)
+	api.checkNames()
+	api.checkTraps()
+	return s.diagnostics(SeverityWarning)
+}
+
+// CheckSyntax returns the first error that Check would, or nil. It does not look for warnings.
+func CheckSyntax(source string) *Diagnostic {
+	return FirstError(findErrors(source).diagnostics(SeverityError))
+}
+
+func findErrors(source string) *script {
 	source = strings.ToValidUTF8(strings.TrimPrefix(source, "\ufeff"), "\ufffd")
 	s := &script{}
 	if length := utf16Length(source); length > MaxSourceLength {
@@ -24,13 +40,7 @@ func Check(source string) []Diagnostic {
 	} else if s.parse(source) {
 		s.checkEarlyErrors()
 	}
-	if len(s.findings) > 0 {
-		return s.diagnostics(SeverityError)
-	}
-	api := findUsage(s)
-	api.checkNames()
-	api.checkTraps()
-	return s.diagnostics(SeverityWarning)
+	return s
 }
 
 type finding struct {

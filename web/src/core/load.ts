@@ -57,7 +57,8 @@ async function start(instantiate: Instantiate): Promise<Core> {
   globals[receiver] = (given: EntryPoints) => {
     entryPoints = given;
   };
-  go.env = { AESEL_RECEIVER: receiver };
+  // The collector shares the page's one thread. On a heap this small it would by default run at every edit.
+  go.env = { AESEL_RECEIVER: receiver, GOGC: "400", GOMEMLIMIT: "256MiB" };
   onDeath(go, () => {
     running = undefined;
     const error = aeselError({ code: "crashed", message: "The session core stopped. Saved work is safe." });
