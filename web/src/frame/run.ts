@@ -35,6 +35,7 @@ export class Run {
   /** An answer that came during a pause or in a hidden tab. */
   #unseen: Answer | null = null;
   #spare: ArrayBuffer | null = null;
+  #paintedAt = 0;
   #nextJumpAt = 0;
   #onLeft?: (remembered: StoreEntry[]) => void;
 
@@ -50,6 +51,7 @@ export class Run {
     if (this.#state === "over") return;
     this.#pulse.setRunning(running);
     if (running && this.#unseen) this.#present(this.#unseen);
+    else if (!this.#ticking) this.#tick();
   }
 
   input(input: Input): void {
@@ -87,7 +89,9 @@ export class Run {
     this.#spare = null;
     this.#ticking = true;
     this.#watchdog.asked();
-    this.#send({ type: "tick", now: this.#pulse.now, spare }, spare ? [spare] : []);
+    // However long boot takes, the piece has no time to catch up on.
+    const now = this.#state === "painting" ? this.#pulse.now - this.#paintedAt : 0;
+    this.#send({ type: "tick", now, spare }, spare ? [spare] : []);
   }
 
   #hear(message: FromWorker): void {
@@ -97,7 +101,6 @@ export class Run {
     if (this.#state === "over") return;
 
     if (message.type === "loaded") reporter.tell("loaded");
-    else if (message.type === "booted") this.#tick();
     else if (message.type === "logs") reporter.printed(message.events);
     else if (message.type === "answer") {
       this.#watchdog.answered(message.picture !== null);
@@ -122,6 +125,7 @@ export class Run {
     }
     if (picture && this.#state === "starting") {
       this.#state = "painting";
+      this.#paintedAt = this.#pulse.now;
       reporter.tell("painted");
       setTimeout(prepareWorker, CHORES_AFTER_MS);
     }

@@ -23,7 +23,7 @@ export interface Start {
 
 export type ToWorker =
   | Start
-  /** `now` is in milliseconds and stands still in a pause. `spare` is a buffer to draw into. */
+  /** `now` is in milliseconds from the first frame, less pauses. `spare` is a buffer to draw into. */
   | { type: "tick"; now: number; spare: ArrayBuffer | null }
   | { type: "input"; input: Input }
   | { type: "resize"; size: Size }
@@ -46,7 +46,7 @@ export interface Answer {
 
 export type FromWorker =
   | Answer
-  | { type: "loaded" | "booted" }
+  | { type: "loaded" }
   | { type: "logs"; events: ConsoleEvent[] }
   /** After an error that is not `fatal` the piece runs on, as it does on AC. */
   | { type: "error"; event: ConsoleEvent; fatal: boolean }

@@ -8,6 +8,8 @@ import type { Picture, Start } from "./messages.ts";
 import { createStore } from "./store.ts";
 
 const MAX_LABEL_LENGTH = 200;
+/** A tick waits this long for boot, so that the first frame needs no further message. */
+const HOLD_TICK_MS = 100;
 
 export interface RunningPiece {
   tick(now: number, spare: ArrayBuffer | null): void;
@@ -30,6 +32,7 @@ export function startPiece(start: Start, { send, flushLogs, failures }: Reportin
   let jump: string | null = null;
   let booted = false;
   let painted = false;
+  let holdingTick = false;
   let spareBuffer: ArrayBuffer | null = null;
 
   const runtime = createRuntime({
@@ -49,7 +52,23 @@ export function startPiece(start: Start, { send, flushLogs, failures }: Reportin
   async function boot(module: object): Promise<void> {
     send({ type: "loaded" });
     booted = await runtime.boot(module);
-    if (booted) send({ type: "booted" });
+    if (booted) answerHeldTick();
+  }
+
+  function answerHeldTick(): void {
+    if (!holdingTick) return;
+    holdingTick = false;
+    runFrame(0);
+  }
+
+  function runFrame(now: number): void {
+    if (painted) sound.advance(now / 1000, () => runtime.beat());
+    const picture = booted && runtime.frame(now) ? copyScreen() : null;
+    if (picture && !painted) {
+      painted = true;
+      // A promise rejected in boot or the first paint is told of a task later. Let it get ahead.
+      later(() => later(() => answer(picture)));
+    } else answer(picture);
   }
 
   function copyScreen(): Picture {
@@ -75,12 +94,9 @@ export function startPiece(start: Start, { send, flushLogs, failures }: Reportin
   return {
     tick(now, spare) {
       spareBuffer = spare ?? spareBuffer;
-      if (painted) sound.advance(now / 1000, () => runtime.beat());
-      const picture = booted && runtime.frame(now) ? copyScreen() : null;
-      if (painted || !picture) return answer(picture);
-      painted = true;
-      // A promise rejected in boot or the first paint is told of a task later. Let it get ahead.
-      later(() => later(() => answer(picture)));
+      holdingTick = !booted;
+      if (booted) runFrame(now);
+      else later(answerHeldTick, HOLD_TICK_MS);
     },
     input(input) {
       if (booted) runtime.input(input);

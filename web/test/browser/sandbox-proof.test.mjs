@@ -55,6 +55,21 @@ function paint({ wipe }) { wipe(9, 9, 9); }`;
   assert.deepEqual((await shown(page)).pixels, [1, 2, 3, 255]);
 });
 
+test("time spent in boot is not made up for in sims", async (t) => {
+  const page = await rig.open(t);
+  await run(
+    page,
+    `let firstPaint;
+function boot() { for (const end = Date.now() + 1000; Date.now() < end; ); }
+function paint({ simCount, paintCount }) {
+  firstPaint ??= Date.now();
+  if (paintCount === 2) console.log([Number(simCount), Date.now() - firstPaint]);
+}`,
+  );
+  const [sims, elapsedMs] = JSON.parse(await logged(page));
+  assert.ok(sims <= 1 + (elapsedMs * 120) / 1000, `${sims} sims in ${elapsedMs} ms`);
+});
+
 test("errors name the piece's own line and column, and the last good frame stays up", async (t) => {
   const page = await rig.open(t);
   await run(page, solid(4, 5, 6));
