@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,10 +41,7 @@ type twoServers struct {
 
 func startTwoServers(t *testing.T) *twoServers {
 	s := &twoServers{t: t, postgres: databasetest.StartPostgres(t)}
-	s.site = relaytest.Site{Binary: filepath.Join(t.TempDir(), "aesel"), Database: []string{"--db", s.postgres.URL}}
-	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", s.site.Binary, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	s.site = relaytest.Site{Binary: builtBinary(t), Database: []string{"--db", s.postgres.URL}}
 	s.provider = relaytest.NewProvider(t, func(call *relaytest.Call) {
 		finish := *s.finish.Load()
 		call.Send(messages.StartEvent("test/model", 10))
