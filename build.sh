@@ -124,6 +124,7 @@ run_tests() {
   package npm >/dev/null
   lint
   need "the PostgreSQL tests" have_postgres postgresql || true
+  npm_install cmd/aesel/internal/testdata/vendors
   say "Go tests"
   go test ./...
   say "the core under js/wasm in Node"

@@ -15,6 +15,8 @@ type commands struct {
 	Logout logoutCommand `cmd:"" help:"Sign out."`
 	Whoami whoamiCommand `cmd:"" help:"Print the handle that is signed in."`
 
+	Helper helperCommand `cmd:"" help:"Offer Claude and Codex to a native app on this machine."`
+
 	Serve serveCommand  `cmd:"" help:"Run the server."`
 	Admin adminCommands `cmd:"" help:"Look after a server, running or not."`
 

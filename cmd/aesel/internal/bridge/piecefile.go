@@ -14,7 +14,7 @@ import (
 )
 
 // codeBrokenPiece marks a refusal that the vendor can mend by editing the file again.
-const codeBrokenPiece = "invalid_source"
+const codeBrokenPiece = "broken_piece"
 
 // pieceFile follows the file that the vendor edits. It is nil in a turn with no piece.
 type pieceFile struct {

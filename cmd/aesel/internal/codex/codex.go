@@ -61,7 +61,7 @@ func (c *conversation) openThread(local gjson.Result) (err error) {
 	var opened gjson.Result
 	if c.run.Turn.Resume != "" {
 		params := threadSettings(c.run, local)
-		params["threadId"], params["excludeTurns"] = c.run.Turn.Resume, true
+		params["threadId"], params["cwd"], params["excludeTurns"] = c.run.Turn.Resume, c.run.Dir, true
 		opened, err = c.call("thread/resume", params)
 		if _, forgotten := errors.AsType[refusal](err); err != nil && !forgotten {
 			return err

@@ -23,10 +23,11 @@ func arguments(pro bool) []string {
 	return args
 }
 
-// threadSettings starts or resumes a thread, given the person's own configuration.
+// threadSettings starts or resumes a thread, given the person's own configuration. It names no
+// folder: Codex would mark that as trusted for good, and run whatever the folder's configuration lists.
 func threadSettings(run *bridge.Run, local gjson.Result) object {
 	// In either mode it is the person who answers, never a policy or a reviewing model.
-	settings := object{"cwd": run.Dir, "approvalPolicy": "on-request", "approvalsReviewer": "user"}
+	settings := object{"approvalPolicy": "on-request", "approvalsReviewer": "user"}
 	if run.Turn.Model != "" {
 		settings["model"] = run.Turn.Model
 	}
@@ -54,6 +55,8 @@ func restrictions(local gjson.Result) object {
 	}
 	return object{
 		"mcp_servers": servers, "web_search": "disabled", "notify": []string{}, "project_doc_max_bytes": 0,
-		"sandbox_workspace_write": object{"network_access": false, "writable_roots": []string{}},
+		"sandbox_workspace_write": object{
+			"network_access": false, "writable_roots": []string{}, "exclude_slash_tmp": true, "exclude_tmpdir_env_var": true,
+		},
 	}
 }
