@@ -120,9 +120,15 @@ test("the editor completes the API, spells out errors, runs what is typed and ma
   assert.match(await editor.locator("[data-severity=error]").textContent(), /api\.wipe/);
   assert.equal((await stateOf(page)).notebook.revision, 0);
 
-  await editor.fill("");
-  await page.keyboard.type("circ");
-  await page.getByRole("option", { name: /^circle/ }).waitFor();
+  for (const [typed, name] of [
+    ["circ", /^circle/],
+    ["api.num.", /^clamp/],
+    ["api.wi", /^wipe/],
+  ]) {
+    await editor.fill("");
+    await page.keyboard.type(typed);
+    await page.getByRole("option", { name }).waitFor();
+  }
   await editor.fill("export function paint(api) { api.wipe(0, 99, ");
   await page.keyboard.type("199); } // sea");
   await showsColour(frame(page), [0, 99, 199]);

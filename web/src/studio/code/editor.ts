@@ -1,13 +1,7 @@
 // CodeMirror, set up for pieces.
-import {
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-  completeFromList,
-  ifNotIn,
-} from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
+import { javascript } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { linter, lintKeymap, type Diagnostic as Mark } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -15,6 +9,7 @@ import { Annotation, StateEffect, type Text, Transaction } from "@codemirror/sta
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import type { ApiEntry, Diagnostic } from "../../core/types.ts";
 import type { ConsoleEvent } from "../../preview/port.ts";
+import { apiCompletion } from "./api-completion.ts";
 import { editorLook, messagesUnderLines } from "./editor-look.ts";
 
 export interface Editor {
@@ -50,20 +45,6 @@ function changedSpan(old: string, next: string) {
   let tail = 0;
   while (tail < shortest - from && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
   return { from, to: old.length - tail, insert: next.slice(from, next.length - tail) };
-}
-
-function apiCompletion(api: ApiEntry[]) {
-  const options = api.map(({ name, signature, summary }) => ({
-    label: name,
-    detail: signature.startsWith(name) ? signature.slice(name.length) : signature,
-    info: summary,
-  }));
-  return javascriptLanguage.data.of({
-    autocomplete: ifNotIn(
-      ["String", "TemplateString", "LineComment", "BlockComment"],
-      completeFromList(options),
-    ),
-  });
 }
 
 export function createEditor(container: HTMLElement, { text, api, check, onType }: EditorOptions): Editor {

@@ -59,7 +59,7 @@ export function FrameNotes() {
             <button
               type="button"
               class="outlined"
-              onClick={() => attempt(() => session.ask(`The piece ${status}. Please fix it.\n${fault}`))}
+              onClick={() => attempt(() => session.ask(`The piece ${status}. Please fix it.`))}
             >
               Ask for a fix
             </button>
