@@ -75,6 +75,7 @@ func isLoopback(host string) bool {
 func newTransport() http.RoundTripper {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 256, 256
+	transport.ReadBufferSize = 8 << 10  // a backlog of events then passes in fewer reads and writes
 	transport.DisableCompression = true // a compressor would hold events back
 	return transport
 }

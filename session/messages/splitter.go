@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"sync"
 )
 
 // MaxEventBytes is the longest event that a stream may hold.
@@ -22,6 +23,8 @@ var (
 	ErrCutOff        = errors.New("the stream ended before the reply did")
 	ErrEventTooLarge = errors.New("an event in the stream is over 4 MiB")
 )
+
+var burstBuffers = sync.Pool{New: func() any { return new([burstBufferBytes]byte) }}
 
 // Splitter cuts a stream of server-sent events at event boundaries.
 type Splitter struct {
@@ -49,8 +52,10 @@ func (s *Splitter) Next() (batch string, err error) {
 		switch {
 		case len(s.buffer) >= MaxEventBytes:
 			s.buffer, s.err = nil, ErrEventTooLarge
-		case len(s.buffer) == cap(s.buffer), filled && cap(s.buffer) < burstBufferBytes:
-			s.buffer = append(make([]byte, 0, max(2*cap(s.buffer), burstBufferBytes)), s.buffer...)
+		case filled && cap(s.buffer) < burstBufferBytes:
+			s.buffer = append(burstBuffers.Get().(*[burstBufferBytes]byte)[:0], s.buffer...)
+		case len(s.buffer) == cap(s.buffer):
+			s.buffer = append(make([]byte, 0, 2*cap(s.buffer)), s.buffer...)
 		}
 		if batch != "" {
 			return batch, nil
@@ -98,6 +103,10 @@ func (s *Splitter) take(n int) string {
 // finish accepts a last event that lacks only its blank line, as some servers send it.
 func (s *Splitter) finish() (string, error) {
 	rest := strings.TrimRight(s.take(len(s.buffer)), "\n") + "\n\n"
+	if cap(s.buffer) == burstBufferBytes {
+		burstBuffers.Put((*[burstBufferBytes]byte)(s.buffer[:burstBufferBytes]))
+	}
+	s.buffer = nil
 	for event := range Events(rest) {
 		if isObject(event.Data) || event.Data == doneSentinel {
 			return rest, nil
@@ -118,11 +127,11 @@ func Events(batch string) iter.Seq[Event] {
 		for at := 0; at < len(batch); {
 			line, _, _ := strings.Cut(batch[at:], "\n")
 			at = min(at+len(line)+1, len(batch))
-			switch field, value, _ := strings.Cut(line, ":"); {
-			case field == "data":
-				data = append(data, strings.TrimPrefix(value, " "))
-			case field == "event":
-				name = strings.TrimPrefix(value, " ")
+			switch {
+			case strings.HasPrefix(line, "data:"):
+				data = append(data, strings.TrimPrefix(line[len("data:"):], " "))
+			case strings.HasPrefix(line, "event:"):
+				name = strings.TrimPrefix(line[len("event:"):], " ")
 			case line == "":
 				if len(data) > 0 && !yield(Event{name, strings.Join(data, "\n"), start, at}) {
 					return
