@@ -26,9 +26,25 @@ func (s *Session) SetAutoPublish(on bool) error {
 			return errNeverPublish
 		}
 		d.publishing.forget()
+		if on {
+			s.autoPublishPaused, d.publishing.resting = false, false
+		}
 		s.configure(d, func(settings *storage.Settings) { settings.AutoPublish = on })
 		return nil
 	})
+}
+
+// PauseAutoPublish turns auto-publish off for every notebook, until SetAutoPublish turns it on or the
+// session ends. It is not saved.
+func (s *Session) PauseAutoPublish() {
+	s.locked(func() {
+		s.autoPublishPaused = true
+		s.changed()
+	})
+}
+
+func (s *Session) autoPublishIsOn(d *desk) bool {
+	return d.notebook.Settings().AutoPublish && !s.config.NeverPublish && !s.autoPublishPaused
 }
 
 // isPublished reports whether the receipt is for this very revision, owner and address.
@@ -42,7 +58,7 @@ func (d *desk) isPublished() bool {
 // wantsAutoPublish is true of a finished revision that has rendered, where there is a preview to say so.
 func (s *Session) wantsAutoPublish(d *desk) bool {
 	settings := d.notebook.Settings()
-	if s.account != Ready || s.config.NeverPublish || !settings.AutoPublish || settings.Draft != nil || s.turn != nil ||
+	if s.account != Ready || !s.autoPublishIsOn(d) || d.publishing.resting || settings.Draft != nil || s.turn != nil ||
 		d.untouched() || d.isPublished() || d.publishing.failedOn == d.sourceHash() {
 		return false
 	}

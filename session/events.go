@@ -35,3 +35,10 @@ func (s *Session) announce(notebook *storage.Notebook, entry storage.Entry) {
 		s.emit(Event{Type: EntryEvent, Entry: &entry})
 	}
 }
+
+// AwaitEvents returns once the host has heard every event so far. Listen must not call it.
+func (s *Session) AwaitEvents() {
+	heard := make(chan struct{})
+	s.locked(func() { s.outbox = append(s.outbox, func() { close(heard) }) })
+	<-heard
+}

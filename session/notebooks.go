@@ -24,6 +24,7 @@ func (s *Session) open(d *desk, notebook *storage.Notebook) {
 		s.leaveNotebook(d)
 	}
 	d.notebook, d.listed = notebook, nil
+	d.publishing.resting = notebook.Settings().File != ""
 	s.clearStage()
 	if notebook.Settings().Slug == "" {
 		notebook.Update(func(settings *storage.Settings) { settings.Slug = piece.NewSlug() })
@@ -81,7 +82,7 @@ func (s *Session) switchTo(choose func(d *desk) (*storage.Notebook, error)) erro
 
 // NewPiece opens a new notebook, on the named example if one is given.
 func (s *Session) NewPiece(example string) error {
-	starters := append([]examples.Example{{Title: untitled, Source: piece.Starter}}, examples.All()...)
+	starters := starters()
 	at := slices.IndexFunc(starters, func(each examples.Example) bool { return each.Name == example })
 	if at < 0 {
 		return problem.New("not_found", "There is no starter named %q.", example)
@@ -98,6 +99,10 @@ func (s *Session) NewPiece(example string) error {
 		}
 		return nil
 	})
+}
+
+func starters() []examples.Example {
+	return append([]examples.Example{{Title: untitled, Source: piece.Starter}}, examples.All()...)
 }
 
 // holdsNoWork is true of a notebook that is still just as NewPiece made it.

@@ -20,6 +20,7 @@ const (
 
 var (
 	errNeverPublish = problem.New("publishing_off", "Nothing is published in this mode.")
+	errBadSlug      = problem.New("bad_slug", "A slug has 1 to 100 letters, digits, _ and -.")
 	errUntouched    = problem.New("untouched", "This is still the starter. Change it first, then publish.")
 )
 
@@ -30,6 +31,7 @@ type publishing struct {
 	problem  *problem.Problem
 	failedOn string // the source hash that failed; it is not tried again unasked
 	planner  alarm
+	resting  bool // a file's notebook has not changed since it was opened
 }
 
 func (p *publishing) forget() {
@@ -256,7 +258,7 @@ func (s *Session) Unpublish(ctx context.Context) error {
 // SetSlug chooses the last part of the piece's address. A published piece moves at its next publish.
 func (s *Session) SetSlug(ctx context.Context, slug string) error {
 	if !piece.ValidSlug(slug) {
-		return problem.New("bad_slug", "A slug has 1 to 100 letters, digits, _ and -.")
+		return errBadSlug
 	}
 	var d *desk
 	out, err := read(s, func(open *desk) (release, error) {

@@ -36,6 +36,7 @@ func (s *Session) revise(d *desk, source, reason, summary string) {
 		d.notebook.Update(func(settings *storage.Settings) { settings.Draft = nil })
 	}
 	d.typing.stop()
+	d.publishing.resting = false
 	if source != d.notebook.Source() {
 		d.notebook.AddRevision(source, reason, summary)
 	}

@@ -49,6 +49,8 @@ type Session struct {
 
 	stage stage
 	turn  *turn
+
+	autoPublishPaused bool
 }
 
 // processLocks serve sessions whose host has no locks of its own.

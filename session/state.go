@@ -57,6 +57,10 @@ type NotebookState struct {
 	Model       string  `json:"model"`
 	Provider    string  `json:"provider"`
 	Turns       int     `json:"turns"`
+
+	// For a host with files: the piece's path, and whether it is still as it was opened.
+	File    string `json:"-"`
+	Resting bool   `json:"-"`
 }
 
 // PreviewState is the evidence for what is loaded.
@@ -155,11 +159,13 @@ func (s *Session) describeNotebook(d *desk) *NotebookState {
 		Slug:        settings.Slug,
 		Source:      d.notebook.Source(),
 		Revision:    d.notebook.Head().Version,
-		AutoPublish: settings.AutoPublish && !s.config.NeverPublish,
+		AutoPublish: s.autoPublishIsOn(d),
 		Composer:    settings.Composer,
 		Draft:       settings.Draft,
 		Model:       s.modelID(d),
 		Provider:    s.providerID(d),
 		Turns:       turns,
+		File:        settings.File,
+		Resting:     d.publishing.resting,
 	}
 }

@@ -39,6 +39,11 @@ func inquire(ctx context.Context, question string) string {
 	}
 }
 
+func agree(ctx context.Context, question string) bool {
+	answer := strings.ToLower(inquire(ctx, question+" [y/N] "))
+	return answer == "y" || answer == "yes"
+}
+
 func bareHandle(handle string) string { return strings.TrimPrefix(handle, "@") }
 
 // advise puts the command that mends a problem into its message.

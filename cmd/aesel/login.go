@@ -35,9 +35,6 @@ func (c *loginCommand) Run(ctx context.Context, site *siteFlags) error {
 	if err != nil {
 		return err
 	}
-	if keeper.Overridden() {
-		return errors.New("AESEL_TOKEN overrides any sign-in: unset it first")
-	}
 	err = keeper.Login(ctx, credentials.Login{Link: c.Link, UseACToken: c.UseACToken, Show: func(address, _ string) {
 		fmt.Printf("Open this address to sign in:\n\n  %s\n\n", plain.Line(address))
 		c.open(address)

@@ -11,9 +11,11 @@ import (
 )
 
 type commands struct {
-	Login  loginCommand  `cmd:"" help:"Sign in."`
-	Logout logoutCommand `cmd:"" help:"Sign out."`
-	Whoami whoamiCommand `cmd:"" help:"Print the handle that is signed in."`
+	Ask     askCommand     `cmd:"" help:"Run one turn with no interface."`
+	Publish publishCommand `cmd:"" help:"Publish a file, and print its address."`
+	Login   loginCommand   `cmd:"" help:"Sign in."`
+	Logout  logoutCommand  `cmd:"" help:"Sign out."`
+	Whoami  whoamiCommand  `cmd:"" help:"Print the handle that is signed in."`
 
 	Helper helperCommand `cmd:"" help:"Offer Claude and Codex to a native app on this machine."`
 

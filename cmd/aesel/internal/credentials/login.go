@@ -18,6 +18,9 @@ import (
 
 const loginPatience = 5 * time.Minute
 
+// ErrOverridden means that a sign-in would not be used.
+var ErrOverridden = errors.New("AESEL_TOKEN overrides any sign-in: unset it first")
+
 // Login says how to sign in.
 type Login struct {
 	// Link is a one-time link from the site's operator. With it, no browser is needed.
@@ -30,6 +33,9 @@ type Login struct {
 
 // Login signs in by the code flow with PKCE, and saves the result. A failure leaves the earlier sign-in.
 func (k *Keeper) Login(ctx context.Context, how Login) error {
+	if k.Overridden() {
+		return ErrOverridden
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, loginPatience, errors.New("the sign-in was not finished within five minutes"))
 	defer cancel()
 	if k.isAC() {

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/workspace"
+)
+
+// workFlags are shared by the terminal and by ask.
+type workFlags struct {
+	Piece  string `placeholder:"FILE" xor:"start" help:"The piece's file, created if absent. Its base name is the slug."`
+	Resume bool   `xor:"start" help:"Go on with the notebook that was open last."`
+
+	Private       bool `help:"Publish nothing, and upload no transcript."`
+	Pro           bool `help:"Publish nothing, and let Claude or Codex work here with your own configuration."`
+	NoAutopublish bool `help:"Publish only when asked to. So does AESEL_AUTOPUBLISH=0."`
+	Autopublish   bool `default:"true" hidden:""`
+
+	AcceptDisclosure bool `help:"Accept that the conversation is uploaded to the site and kept until you delete it."`
+
+	Backend string `placeholder:"NAME" help:"Who answers: aesel, claude or codex."`
+	Model   string `placeholder:"ID" help:"The model."`
+}
+
+func (f workFlags) config(site *siteFlags) (workspace.Config, error) {
+	keeper, err := site.credentials()
+	if err != nil {
+		return workspace.Config{}, err
+	}
+	home, _ := os.UserHomeDir() // the credentials needed both already
+	data, _ := userDataDir()
+	return workspace.Config{
+		Mode:        workspace.Mode{Pro: f.Pro, Private: f.Private, NoAutoPublish: f.NoAutopublish || !f.Autopublish},
+		Start:       workspace.Start{File: f.Piece, Resume: f.Resume, Backend: f.Backend, Model: f.Model},
+		Credentials: keeper,
+		PiecesDir:   filepath.Join(data, "aesel", "pieces"),
+		SlabHome:    cmp.Or(os.Getenv("SLAB_HOME"), filepath.Join(home, ".local", "share", "slab")),
+	}, nil
+}
+
+// untilSignal ends when the person or the system asks the program to stop.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
