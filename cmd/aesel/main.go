@@ -11,11 +11,12 @@ import (
 )
 
 type commands struct {
-	Ask     askCommand     `cmd:"" help:"Run one turn with no interface."`
-	Publish publishCommand `cmd:"" help:"Publish a file, and print its address."`
-	Login   loginCommand   `cmd:"" help:"Sign in."`
-	Logout  logoutCommand  `cmd:"" help:"Sign out."`
-	Whoami  whoamiCommand  `cmd:"" help:"Print the handle that is signed in."`
+	Terminal terminalCommand `cmd:"" default:"withargs" help:"Make pieces in the terminal. This is what aesel does with no command."`
+	Ask      askCommand      `cmd:"" help:"Run one turn with no interface."`
+	Publish  publishCommand  `cmd:"" help:"Publish a file, and print its address."`
+	Login    loginCommand    `cmd:"" help:"Sign in."`
+	Logout   logoutCommand   `cmd:"" help:"Sign out."`
+	Whoami   whoamiCommand   `cmd:"" help:"Print the handle that is signed in."`
 
 	Helper helperCommand `cmd:"" help:"Offer Claude and Codex to a native app on this machine."`
 

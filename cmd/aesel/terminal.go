@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/plain"
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/tui"
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/workspace"
+)
+
+type terminalCommand struct {
+	workFlags
+	browserFlags
+}
+
+func (c *terminalCommand) Run(ctx context.Context, site *siteFlags) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		return errors.New(`this needs a terminal: "aesel ask PROMPT" works without one, and --help lists the rest`)
+	}
+	config, err := c.config(site)
+	if err != nil {
+		return err
+	}
+	inbox := tui.NewInbox()
+	config.Listen, config.Notify = inbox.Listen, inbox.Notify
+	w, err := workspace.New(config)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	// The interface takes the other signals itself, and lets an editor that it has started have them.
+	connected, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
+	home, _ := os.UserHomeDir() // the credentials needed it already
+	err = tui.Run(connected, w, inbox, tui.Options{Home: home, AcceptDisclosure: c.AcceptDisclosure, OpenBrowser: c.open})
+	leave(ctx, w, inbox)
+	return advise(err, config.Credentials)
+}
+
+// leave finishes the work, and puts in the scrollback what is needed to come back to it.
+func leave(ctx context.Context, w *workspace.Workspace, inbox *tui.Inbox) {
+	ctx, cancel := untilSignal(ctx)
+	defer cancel()
+	if err := w.Finish(ctx); err != nil {
+		warn(err)
+	}
+	for _, notice := range inbox.TakeNotices() {
+		if notice.Problem {
+			warn(errors.New(notice.Text))
+		}
+	}
+	state := w.Session.State()
+	if !w.Ready() || state.Notebook == nil || workspace.Unused(state.Notebook) {
+		return
+	}
+	fmt.Printf("%s, revision %d\n", plain.Line(state.Notebook.File), state.Notebook.Revision)
+	if published := state.Publication; published != nil && published.Current {
+		fmt.Println(plain.Line(published.URL))
+	}
+	mode := ""
+	if w.Mode().Private {
+		mode = " --private"
+	} else if w.Mode().Pro {
+		mode = " --pro"
+	}
+	fmt.Printf("\"aesel --resume%s\" goes on from here.\n", mode)
+}
