@@ -18,8 +18,7 @@ import (
 type helperCommand struct {
 	Addr           string `default:"127.0.0.1:8776" help:"The loopback address to listen on. Port 0 takes a free one."`
 	ConnectionFile string `type:"path" placeholder:"FILE" help:"Where to write the address and the token (aesel/helper/connection.json in your data folder)."`
-	Claude         string `placeholder:"PATH" help:"Claude Code's program, if it is not on PATH."`
-	Codex          string `placeholder:"PATH" help:"Codex's program, if it is not on PATH."`
+	vendorFlags
 }
 
 func (c *helperCommand) Run(ctx context.Context, site *siteFlags) error {

@@ -25,6 +25,7 @@ type workFlags struct {
 
 	Backend string `placeholder:"NAME" help:"Who answers: aesel, claude or codex."`
 	Model   string `placeholder:"ID" help:"The model."`
+	vendorFlags
 }
 
 func (f workFlags) config(site *siteFlags) (workspace.Config, error) {
@@ -38,6 +39,7 @@ func (f workFlags) config(site *siteFlags) (workspace.Config, error) {
 		Mode:        workspace.Mode{Pro: f.Pro, Private: f.Private, NoAutoPublish: f.NoAutopublish || !f.Autopublish},
 		Start:       workspace.Start{File: f.Piece, Resume: f.Resume, Backend: f.Backend, Model: f.Model},
 		Credentials: keeper,
+		Vendors:     f.vendors(f.Pro),
 		PiecesDir:   filepath.Join(data, "aesel", "pieces"),
 		SlabHome:    cmp.Or(os.Getenv("SLAB_HOME"), filepath.Join(home, ".local", "share", "slab")),
 	}, nil

@@ -6,11 +6,8 @@ import (
 	"github.com/aesthetic-computer/aesel/session/provider"
 )
 
-// Vendor is a provider that edits the piece file itself.
-type Vendor struct {
-	ID  string
-	New func(pieceFile string) provider.Provider
-}
+// Vendor makes a provider that edits the piece file itself. Making one starts nothing.
+type Vendor func(pieceFile string) provider.Provider
 
 // fileVendor follows the open piece. A session runs one turn at a time.
 type fileVendor struct {
@@ -26,7 +23,7 @@ func (w *Workspace) providers() (providers []provider.Provider) {
 	return providers
 }
 
-func (v *fileVendor) ID() string { return v.vendor.ID }
+func (v *fileVendor) ID() string { return v.vendor("").ID() }
 
 // Run leaves the file to the vendor, which offers each version of it to the session.
 func (v *fileVendor) Run(ctx context.Context, turn provider.Turn, sink provider.Sink) error {
@@ -35,7 +32,7 @@ func (v *fileVendor) Run(ctx context.Context, turn provider.Turn, sink provider.
 		return ErrNotReady
 	}
 	if v.byFile[open.path] == nil {
-		v.byFile[open.path] = v.vendor.New(open.path)
+		v.byFile[open.path] = v.vendor(open.path)
 	}
 	v.workspace.lendFile(open, true)
 	defer v.workspace.lendFile(open, false)
