@@ -53,6 +53,8 @@ func (v vendor) Run(ctx context.Context, turn provider.Turn, sink provider.Sink)
 		ended, err = o.follow(calls)
 	}
 	switch {
+	case ctx.Err() != nil:
+		err = ctx.Err()
 	case err != nil:
 		o.interrupt(ctx) // only the answers may have been lost, and the turn must not run on unwatched
 	case ended.Status == rpc.Completed:
@@ -62,7 +64,7 @@ func (v vendor) Run(ctx context.Context, turn provider.Turn, sink provider.Sink)
 	default:
 		err = context.Canceled
 	}
-	return cmp.Or(ctx.Err(), err)
+	return err
 }
 
 func (o *operation) configure(ctx context.Context, id string, turn provider.Turn) error {

@@ -77,9 +77,6 @@ func New(config Config) *Helper {
 	return h
 }
 
-// Token is the bearer token that every request must carry.
-func (h *Helper) Token() string { return h.token }
-
 // Close interrupts the turns, and waits until their programs have gone.
 func (h *Helper) Close() {
 	h.mu.Lock()
