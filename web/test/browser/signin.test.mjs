@@ -1,0 +1,146 @@
+// Sign-in by one-time link, through Auth0's SDK and the embedded issuer.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { test } from "node:test";
+import { startServer } from "../support/server.mjs";
+import { expireAccessToken, storedTokens } from "../support/signin.mjs";
+import { button, newProfile, openStudio, stateOf, studioReady, until, useRig } from "../support/studio.mjs";
+
+const rig = useRig();
+const signedOut = (page) => until(page, ({ account }) => account === "signed-out");
+
+function countTokenRequests(context) {
+  const count = { requests: 0 };
+  context.on("request", (request) => request.url().endsWith("/oauth/token") && count.requests++);
+  return count;
+}
+
+test("the owner's link lands signed in, and stays so across a reload and a restart", async (t) => {
+  const page = await (await newProfile(t, rig)).newPage();
+  await page.goto((await rig.server.admin("link")).replace("127.0.0.1", "localhost"));
+  await until(page, ({ account }) => account === "needs-handle");
+  assert.equal(page.url(), `${rig.server.url}/`);
+  await page.evaluate(() => window.aesel.claimHandle("owner"));
+  await page.evaluate(() => window.aesel.editSource("export function paint() {} // mine"));
+
+  await rig.server.stop();
+  await rig.server.start();
+  await expireAccessToken(page);
+  for (const arrive of [() => page.reload(), async () => page.goto(await rig.server.admin("link"))]) {
+    await arrive();
+    await studioReady(page);
+    const { handle, notebook } = await stateOf(page);
+    assert.equal(handle, "owner");
+    assert.match(notebook.source, /mine/);
+  }
+});
+
+test("a link switches account, and a spent one signs nobody in", async (t) => {
+  const page = await openStudio(t, rig, { handle: "first" });
+  const link = await rig.server.admin("link", "second");
+  await page.goto(link);
+  await studioReady(page);
+  assert.equal((await stateOf(page)).handle, "second");
+
+  const stranger = await (await newProfile(t, rig)).newPage();
+  await stranger.goto(link);
+  await signedOut(stranger);
+  await stranger.getByText("has been used already").waitFor();
+});
+
+test("signing out ends the tokens and the cookie", async (t) => {
+  const page = await openStudio(t, rig);
+  const { access_token } = await storedTokens(page);
+  await page.evaluate(() => window.aesel.signOut());
+  await page.reload();
+  await signedOut(page);
+  assert.equal(await storedTokens(page), undefined);
+  assert.deepEqual((await page.context().cookies()).filter(({ httpOnly }) => httpOnly), []);
+  const headers = { authorization: `Bearer ${access_token}` };
+  assert.equal((await fetch(`${rig.server.url}/api/account`, { headers })).status, 401);
+});
+
+test("two windows share one refresh", async (t) => {
+  const first = await openStudio(t, rig);
+  const second = await first.context().newPage();
+  await second.goto(rig.server.url);
+  await studioReady(second);
+  const count = countTokenRequests(first.context());
+  await expireAccessToken(first);
+  await Promise.all([first, second].map((page) => page.evaluate(() => window.aesel.refreshCredits())));
+  assert.equal(count.requests, 1);
+});
+
+test("a refresh whose answer was lost does not lock the person out", async (t) => {
+  const page = await openStudio(t, rig);
+  const { refresh_token } = await storedTokens(page);
+  const body = new URLSearchParams({ grant_type: "refresh_token", client_id: "aesel", refresh_token });
+  assert.ok((await fetch(`${rig.server.url}/oauth/token`, { method: "POST", body })).ok);
+  await expireAccessToken(page);
+  await page.reload();
+  await studioReady(page);
+  assert.notEqual((await storedTokens(page)).refresh_token, refresh_token);
+});
+
+test("with storage denied, the sign-in still outlasts a reload", async (t) => {
+  const context = await newProfile(t, rig);
+  await context.addInitScript(() => {
+    for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException("denied", "SecurityError");
+        },
+      });
+    }
+  });
+  const page = await openStudio(t, rig, { context, handle: "denied" });
+  await page.reload();
+  await studioReady(page);
+  assert.equal((await stateOf(page)).handle, "denied");
+});
+
+test("published source cannot run on the studio's origin", async (t) => {
+  const page = await openStudio(t, rig);
+  await page.evaluate(async () => {
+    await window.aesel.editSource("globalThis.escaped = true; function paint() {}");
+    await window.aesel.publish();
+  });
+  const { handle, notebook } = await stateOf(page);
+  const outcomes = await page.evaluate(async (src) => {
+    const fate = (target) =>
+      new Promise((done) => {
+        target.onload = () => done("ran");
+        target.onerror = () => done("refused");
+      });
+    const script = document.head.appendChild(Object.assign(document.createElement("script"), { src }));
+    const imported = import(src).then(() => "ran", () => "refused");
+    return [(await Promise.all([fate(script), imported])).join(), (await fetch(src)).status, "escaped" in globalThis];
+  }, `/media/@${handle}/piece/${notebook.slug}.mjs`);
+  assert.deepEqual(outcomes, ["refused,refused", 200, false]);
+});
+
+test("only a listed origin may frame the studio, which signs in through a window", async (t) => {
+  let server;
+  const host = createServer((_, response) => {
+    response.writeHead(200, { "content-type": "text/html" });
+    response.end(`<iframe src="${server.url}/" width="1000" height="700"></iframe>`);
+  }).listen(0, "127.0.0.1");
+  await once(host, "listening");
+  const listed = `http://localhost:${host.address().port}`;
+  server = await startServer({ args: ["--frame-origin", listed] });
+  t.after(() => Promise.all([server.stop(), host.close(), host.closeAllConnections()]));
+
+  const page = await (await newProfile(t, rig)).newPage();
+  await page.goto(listed.replace("localhost", "127.0.0.1"));
+  assert.match(page.frames()[1].url(), /^chrome-error:/);
+
+  await page.goto(listed);
+  const studio = page.frames()[1];
+  const opening = page.waitForEvent("popup");
+  await button(studio, /I have a link/).click();
+  const popup = await opening;
+  await popup.getByLabel("Your sign-in link").fill(await server.admin("link", "framed"));
+  await button(popup, "Sign in").click({ noWaitAfter: true });
+  await until(studio, ({ handle }) => handle === "framed");
+});
