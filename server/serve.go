@@ -11,6 +11,8 @@ import (
 
 const (
 	headerTimeout  = 10 * time.Second
+	bodyTimeout    = 2 * time.Minute
+	replyTimeout   = 10 * time.Minute // longer than any stream, which also sets its own deadlines
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 64 << 10
 	settleTimeout  = 10 * time.Second
@@ -20,9 +22,9 @@ const (
 // requests finish, until cut ends, and settles every hold before it returns.
 func (s *Server) Serve(stop, cut context.Context, listener net.Listener) error {
 	var silent silentConnections
-	// There is no WriteTimeout, as it would end streams: those set their own deadlines.
 	web := &http.Server{
-		Handler: s, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		Handler: s, ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, WriteTimeout: replyTimeout,
+		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn), ConnState: silent.track,
 	}
 	web.RegisterOnShutdown(silent.closeAll)

@@ -116,9 +116,10 @@ func (s *Server) addBilling(ctx context.Context) error {
 	}
 	s.routes = slices.Concat(s.routes, s.wallet.Routes(), shop.Routes(), s.relay.Routes())
 	s.background = append(s.background, s.wallet.Run, s.relay.Run)
-	s.data = append(s.data, accounts.Data{Name: "ledger", Export: func(ctx context.Context, account string) (any, error) {
-		return s.wallet.Entries(ctx, account)
-	}})
+	s.data = append(s.data,
+		accounts.Data{Name: "balance", Export: func(ctx context.Context, account string) (any, error) { return s.wallet.Balance(ctx, account) }},
+		accounts.Data{Name: "ledger", Export: func(ctx context.Context, account string) (any, error) { return s.wallet.Entries(ctx, account) }},
+	)
 	return nil
 }
 

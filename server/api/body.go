@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 )
-
-const bodyTimeout = 2 * time.Minute
 
 // ReadBody reads a whole request body of at most limitBytes.
 func ReadBody(w http.ResponseWriter, r *http.Request, limitBytes int64) ([]byte, error) {
@@ -23,8 +20,6 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limitBytes int64) ([]byte,
 	// A declared length sizes the buffer, but only so far: declaring costs the sender nothing.
 	var body bytes.Buffer
 	body.Grow(int(min(max(r.ContentLength, 0), 64<<10)) + bytes.MinRead)
-	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout)) // only a test's recorder has no deadlines
 	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limitBytes))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, tooLarge()
@@ -32,7 +27,6 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limitBytes int64) ([]byte,
 	if err != nil {
 		return nil, Refuse(http.StatusBadRequest, "bad_request", "The request body was cut off.")
 	}
-	_ = connection.SetReadDeadline(time.Time{}) // or it would end a long reply
 	return body.Bytes(), nil
 }
 

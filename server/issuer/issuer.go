@@ -92,7 +92,7 @@ func (i *Issuer) serveKeys(w http.ResponseWriter, _ *http.Request, _ api.Caller)
 	return nil
 }
 
-func (i *Issuer) serveUserinfo(w http.ResponseWriter, r *http.Request, caller api.Caller) error {
+func (i *Issuer) serveUserinfo(w http.ResponseWriter, _ *http.Request, caller api.Caller) error {
 	api.WriteJSON(w, http.StatusOK, profile(caller.Account, caller.Handle))
 	return nil
 }

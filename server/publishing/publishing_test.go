@@ -36,9 +36,10 @@ func grantPath(slug, query string) string {
 	return "/presigned-upload-url/mjs/piece-" + slug + ".mjs/user?" + query
 }
 
-func (s site) grant(slug, query string) string {
+// grant is for the slug "a".
+func (s site) grant(query string) string {
 	s.t.Helper()
-	return s.Want(200, "GET", grantPath(slug, query), s.ada, "").Get("uploadURL")
+	return s.Want(200, "GET", grantPath("a", query), s.ada, "").Get("uploadURL")
 }
 
 func (s site) refused(status int, code, method, target, token, body string) {
@@ -81,15 +82,15 @@ func TestExactBytesComeBackAsText(t *testing.T) {
 
 func TestGrantIsBound(t *testing.T) {
 	onEachEngine(t, func(_ *testing.T, s site) {
-		s.refused(400, "grant_mismatch", "PUT", s.grant("a", "size=3"), "", "four")
-		s.refused(400, "grant_mismatch", "PUT", s.grant("a", "size=3&sha256="+api.Digest("one")), "", "two")
+		s.refused(400, "grant_mismatch", "PUT", s.grant("size=3"), "", "four")
+		s.refused(400, "grant_mismatch", "PUT", s.grant("size=3&sha256="+api.Digest("one")), "", "two")
 
-		open := s.grant("a", "")
+		open := s.grant("")
 		s.Want(200, "PUT", open, "", "one")
 		s.Want(200, "PUT", open, "", "one")
 		s.refused(400, "grant_mismatch", "PUT", open, "", "two")
 
-		late := s.grant("a", "")
+		late := s.grant("")
 		s.clock.Advance(5 * time.Minute)
 		s.refused(403, "grant_expired", "PUT", late, "", "two")
 		s.refused(403, "grant_expired", "PUT", "/api/uploads/made-up", "", "two")
@@ -111,9 +112,9 @@ func TestBadRequests(t *testing.T) {
 			s.refused(400, "bad_request", "GET", path, s.ada, "")
 		}
 		s.refused(413, "too_large", "GET", grantPath("a", "size=400001"), s.ada, "")
-		s.refused(413, "too_large", "PUT", s.grant("a", ""), "", strings.Repeat("x", 100_001))
-		s.refused(400, "bad_request", "PUT", s.grant("a", ""), "", "\xff")
-		s.refused(400, "bad_request", "PUT", s.grant("a", ""), "", "")
+		s.refused(413, "too_large", "PUT", s.grant(""), "", strings.Repeat("x", 100_001))
+		s.refused(400, "bad_request", "PUT", s.grant(""), "", "\xff")
+		s.refused(400, "bad_request", "PUT", s.grant(""), "", "")
 		s.Want(404, "GET", "/media/@ada/piece/a.mjs", "", "")
 	})
 }
@@ -122,7 +123,7 @@ func TestNewestGrantWinsHoweverUploadsRace(t *testing.T) {
 	onEachEngine(t, func(_ *testing.T, s site) {
 		var grants []string
 		for range 12 {
-			grants = append(grants, s.grant("a", "notebook=n"))
+			grants = append(grants, s.grant("notebook=n"))
 		}
 		var uploads sync.WaitGroup
 		for i, grant := range grants {
@@ -136,14 +137,14 @@ func TestNewestGrantWinsHoweverUploadsRace(t *testing.T) {
 
 func TestSlugBelongsToOneNotebook(t *testing.T) {
 	onEachEngine(t, func(_ *testing.T, s site) {
-		first, second := s.grant("a", "notebook=one"), s.grant("a", "notebook=two")
+		first, second := s.grant("notebook=one"), s.grant("notebook=two")
 		s.Want(200, "PUT", first, "", "from one")
 		s.refused(409, "slug_taken", "PUT", second, "", "from two")
 		s.refused(409, "slug_taken", "GET", grantPath("a", "notebook=two"), s.ada, "")
 		s.refused(409, "slug_taken", "DELETE", "/api/pieces/a?notebook=two", s.ada, "")
 		s.wantPublic("a", "from one")
 
-		s.Want(200, "PUT", s.grant("a", "notebook=two&replace=1"), "", "from two")
+		s.Want(200, "PUT", s.grant("notebook=two&replace=1"), "", "from two")
 		s.refused(409, "slug_taken", "GET", grantPath("a", "notebook=one"), s.ada, "")
 		s.Publish(s.ada, "a", "from no notebook")
 		s.wantPublic("a", "from no notebook")
@@ -152,16 +153,16 @@ func TestSlugBelongsToOneNotebook(t *testing.T) {
 
 func TestLateUploadDoesNotUndoUnpublish(t *testing.T) {
 	onEachEngine(t, func(_ *testing.T, s site) {
-		s.Want(200, "PUT", s.grant("a", "notebook=n"), "", "one")
+		s.Want(200, "PUT", s.grant("notebook=n"), "", "one")
 		s.Want(200, "DELETE", "/api/pieces/a", s.Token("bob"), "")
 		s.wantPublic("a", "one")
 		for range 2 { // with a piece there, then with none
-			late := s.grant("a", "notebook=n")
+			late := s.grant("notebook=n")
 			s.Want(200, "DELETE", "/api/pieces/a?notebook=n", s.ada, "")
 			s.refused(409, "superseded", "PUT", late, "", "two")
 			s.Want(404, "GET", "/media/@ada/piece/a.mjs", "", "")
 		}
-		s.Want(200, "PUT", s.grant("a", "notebook=n"), "", "three")
+		s.Want(200, "PUT", s.grant("notebook=n"), "", "three")
 	})
 }
 
@@ -211,7 +212,7 @@ func TestStorageIsBounded(t *testing.T) {
 func TestTakeDownSurvivesAutoPublish(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, s site) {
 		s.Publish(s.ada, "a", "one")
-		late := s.grant("a", "")
+		late := s.grant("")
 		if err := s.Admin.SetTakenDown(t.Context(), s.URL+"/@ada/a", true); err != nil {
 			t.Fatal(err)
 		}
@@ -231,7 +232,7 @@ func TestTakeDownSurvivesAutoPublish(t *testing.T) {
 func TestSuspensionHidesAndKeeps(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, s site) {
 		s.Publish(s.ada, "a", "one")
-		late := s.grant("a", "")
+		late := s.grant("")
 		if err := s.Admin.SetSuspended(t.Context(), "ada", true); err != nil {
 			t.Fatal(err)
 		}

@@ -38,6 +38,7 @@ export async function connect(site: string, given?: AuthConfig): Promise<Connect
     cache,
     useRefreshTokens: true,
     useCookiesForTransactions: storageIsDenied(),
+    anonymousSessionsCacheMode: "memory", // unused, but its default throws where storage is denied
     authorizationParams: { redirect_uri: pageAddress(), audience: auth.audience || undefined },
   });
   // The SDK's `issuer` option rewrites any name that does not begin with https://.

@@ -1,8 +1,9 @@
 // The page's one way to sign in, whichever issuer is behind it.
 import type { TokenSource } from "../core/types.ts";
 import { arrive, describe } from "./arrival.ts";
-import { type AuthConfig, type Connection, connect, pageAddress, signInByCookie } from "./connection.ts";
+import { type AuthConfig, type Connection, connect, pageAddress } from "./connection.ts";
 import { isFramed, openPopup, runPopup } from "./popup.ts";
+import { currentToken } from "./token.ts";
 
 export type { AuthConfig };
 
@@ -15,33 +16,6 @@ export interface SignIn {
   embedded: boolean;
   /** Why the sign-in that brought the browser here failed. */
   problem: string | null;
-}
-
-/** OAuth errors that only a new sign-in can mend. Any other failure may pass. */
-const finalErrors = new Set([
-  "access_denied",
-  "consent_required",
-  "interaction_required",
-  "invalid_grant",
-  "login_required",
-  "mfa_required",
-  "missing_refresh_token",
-]);
-
-const isFinal = (error: unknown) => finalErrors.has((error as { error?: string } | null)?.error ?? "");
-const signedOut = () => Object.assign(new Error("Sign in to continue."), { status: 401 });
-
-async function currentToken(connection: Connection, force: boolean): Promise<string | undefined> {
-  const { sdk, cache, local } = connection;
-  if (cache.sealed) return undefined;
-  try {
-    return await sdk.getTokenSilently({ cacheMode: force ? "off" : "on" });
-  } catch (error) {
-    // A reload in the middle of a refresh loses the new token. The cookie still vouches.
-    if (!local || !isFinal(error) || !(await sdk.isAuthenticated())) throw error;
-    await signInByCookie(connection);
-    return sdk.getTokenSilently();
-  }
 }
 
 async function signIn({ sdk, cache }: Connection, popup: Window | null): Promise<void> {
@@ -93,13 +67,7 @@ export async function startSignIn(site: string, auth?: AuthConfig): Promise<Sign
   const result: SignIn = {
     embedded: false,
     problem: null,
-    async token({ force }) {
-      const token = await currentToken(await connected(), force).catch((error) => {
-        throw isFinal(error) ? signedOut() : error;
-      });
-      if (!token) throw signedOut();
-      return token;
-    },
+    token: async ({ force }) => currentToken(await connected(), force),
     async signIn() {
       const popup = isFramed() ? openPopup() : null;
       return signIn(await connected(), popup);

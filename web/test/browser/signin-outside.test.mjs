@@ -16,7 +16,9 @@ after(() => rig.browser.close());
 async function startPair(t, { audience, args = [] }) {
   const provider = await startProvider({ audience });
   const named = audience ? ["--audience", audience] : [];
-  const server = await startServer({ args: ["--issuer", provider.url, "--client-id", clientId, ...named, ...args] });
+  const server = await startServer({
+    args: ["--issuer", provider.url, "--client-id", clientId, ...named, ...args],
+  });
   t.after(() => Promise.all([server.stop(), provider.stop()]));
   provider.serve(server.url);
   return { provider, server };
@@ -51,7 +53,10 @@ for (const [kind, audience, parts] of [
 
     const first = await storedTokens(page);
     const idToken = await page.evaluate(
-      () => Object.values(localStorage).join().match(/"id_token":"(.+?)"/)[1],
+      () =>
+        Object.values(localStorage)
+          .join()
+          .match(/"id_token":"(.+?)"/)[1],
     );
     assert.equal(first.access_token.split(".").length, parts);
     assert.deepEqual([await status(first.access_token), await status(idToken)], [200, 401]);

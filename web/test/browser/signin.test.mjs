@@ -56,7 +56,10 @@ test("signing out ends the tokens and the cookie", async (t) => {
   await page.reload();
   await signedOut(page);
   assert.equal(await storedTokens(page), undefined);
-  assert.deepEqual((await page.context().cookies()).filter(({ httpOnly }) => httpOnly), []);
+  assert.deepEqual(
+    (await page.context().cookies()).filter(({ httpOnly }) => httpOnly),
+    [],
+  );
   const headers = { authorization: `Bearer ${access_token}` };
   assert.equal((await fetch(`${rig.server.url}/api/account`, { headers })).status, 401);
 });
@@ -114,8 +117,15 @@ test("published source cannot run on the studio's origin", async (t) => {
         target.onerror = () => done("refused");
       });
     const script = document.head.appendChild(Object.assign(document.createElement("script"), { src }));
-    const imported = import(src).then(() => "ran", () => "refused");
-    return [(await Promise.all([fate(script), imported])).join(), (await fetch(src)).status, "escaped" in globalThis];
+    const imported = import(src).then(
+      () => "ran",
+      () => "refused",
+    );
+    return [
+      (await Promise.all([fate(script), imported])).join(),
+      (await fetch(src)).status,
+      "escaped" in globalThis,
+    ];
   }, `/media/@${handle}/piece/${notebook.slug}.mjs`);
   assert.deepEqual(outcomes, ["refused,refused", 200, false]);
 });

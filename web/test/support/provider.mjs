@@ -29,7 +29,14 @@ function configuration({ site, audience, unverified }) {
       accountId: email,
       claims: () => ({ sub: email, email, email_verified: !unverified.has(email) }),
     }),
-    ttl: { AccessToken: 3600, IdToken: 3600, RefreshToken: 3600, Grant: 3600, Session: 3600, Interaction: 600 },
+    ttl: {
+      AccessToken: 3600,
+      IdToken: 3600,
+      RefreshToken: 3600,
+      Grant: 3600,
+      Session: 3600,
+      Interaction: 600,
+    },
     features: {
       devInteractions: { enabled: false },
       revocation: { enabled: true },
@@ -48,7 +55,8 @@ function configuration({ site, audience, unverified }) {
 
 /** Signs in whichever address is typed, and consents to all that was asked. */
 async function interact(provider, request, response) {
-  if (request.method === "GET") return response.writeHead(200, { "content-type": "text/html" }).end(loginForm);
+  if (request.method === "GET")
+    return response.writeHead(200, { "content-type": "text/html" }).end(loginForm);
   const accountId = new URLSearchParams(await text(request)).get("email");
   const { params } = await provider.interactionDetails(request, response);
   const grant = new provider.Grant({ accountId, clientId });
@@ -77,7 +85,9 @@ export async function startProvider({ audience } = {}) {
       provider.on("grant.revoked", () => self.revoked++);
       const standard = provider.callback();
       answer = (request, response) =>
-        request.url.startsWith("/interaction/") ? interact(provider, request, response) : standard(request, response);
+        request.url.startsWith("/interaction/")
+          ? interact(provider, request, response)
+          : standard(request, response);
       self.away = false;
     },
     stop() {

@@ -2,12 +2,11 @@
 
 /** The stored token response, or undefined when signed out. */
 export const storedTokens = (page) =>
-  page.evaluate(
-    () =>
-      Object.keys(localStorage)
-        .filter((key) => key.startsWith("@@auth0spajs@@"))
-        .map((key) => JSON.parse(localStorage[key]).body)
-        .find((body) => body?.refresh_token),
+  page.evaluate(() =>
+    Object.keys(localStorage)
+      .filter((key) => key.startsWith("@@auth0spajs@@"))
+      .map((key) => JSON.parse(localStorage[key]).body)
+      .find((body) => body?.refresh_token),
   );
 
 /** Makes the SDK believe that its access token has run out. */
