@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/aesthetic-computer/aesel/server/database"
+	"github.com/aesthetic-computer/aesel/server/relay"
 	"github.com/aesthetic-computer/aesel/server/wallet"
 )
 
@@ -45,7 +46,7 @@ type Settings struct {
 
 // DefaultSettings are those of a server for one machine.
 func DefaultSettings() Settings {
-	return Settings{FreeDaily: wallet.DefaultFreeDaily, MaxStreams: 8, MaxRate: 20, MaxPieces: 1000, MaxPiecesMB: 64}
+	return Settings{FreeDaily: wallet.DefaultFreeDaily, MaxStreams: relay.DefaultMaxStreams, MaxRate: 20, MaxPieces: 1000, MaxPiecesMB: 64}
 }
 
 func (s Settings) freeCeiling() int64 {

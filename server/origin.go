@@ -15,7 +15,7 @@ var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
 
 func parseSecureURL(flag, text string) (*url.URL, error) {
 	parsed, err := url.Parse(text)
-	if err != nil || defaultPorts[parsed.Scheme] == "" || !hostForm.MatchString(strings.ToLower(parsed.Host)) || parsed.User != nil {
+	if err != nil || defaultPorts[parsed.Scheme] == "" || !hostForm.MatchString(strings.ToLower(parsed.Host)) || parsed.Hostname() == "" || parsed.User != nil {
 		return nil, fmt.Errorf("%s %q must be an address such as https://example.org", flag, text)
 	}
 	parsed.Host = strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPorts[parsed.Scheme])

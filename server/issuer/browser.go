@@ -26,8 +26,10 @@ func (i *Issuer) Link(ctx context.Context, account string) (string, error) {
 // serveLink sends the browser on to the studio, whose "signin" parameter says how it went.
 func (i *Issuer) serveLink(w http.ResponseWriter, r *http.Request, _ api.Caller) error {
 	w.Header().Set("Cache-Control", "no-store")
-	if r.Method == http.MethodHead {
-		return nil // a link checker must not spend the link
+	// A link checker, or a browser loading ahead, must not spend the link. After an error status the
+	// browser asks again once the person really goes there.
+	if r.Method == http.MethodHead || r.Header.Get("Sec-Purpose") != "" {
+		return api.Refuse(http.StatusBadRequest, "not_opened", "Open this link in a browser.")
 	}
 	outcome := "new"
 	_, err := i.spendLink(w, r, r.URL.Query().Get("token"))

@@ -151,7 +151,8 @@ func TestOnlyLiveAccessTokensOpenTheAPI(t *testing.T) {
 func TestLinkWorksOnce(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, c *client) {
 		link := c.Link("ada")
-		c.Want(200, "HEAD", link, "", "")
+		c.Want(400, "HEAD", link, "", "")
+		c.Want(400, "GET", link, "", "", "Sec-Purpose", "prefetch;prerender")
 		var opened atomic.Int32
 		var browsers sync.WaitGroup
 		for range 8 {

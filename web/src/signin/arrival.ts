@@ -1,5 +1,4 @@
 // Finishes whatever brought the browser to this page: a one-time link, or an issuer's redirect.
-import { storageIsDenied } from "./cache.ts";
 import { type Connection, signInByCookie } from "./connection.ts";
 import { answerOpener } from "./popup.ts";
 
@@ -21,8 +20,6 @@ export async function arrive(connection: Connection): Promise<string | null> {
       if (appState?.from) history.replaceState(history.state, "", appState.from);
     } else if (query.get("signin") === "new") {
       await followLink(connection);
-    } else if (connection.local && storageIsDenied()) {
-      await signInByCookie(connection).catch(() => {}); // nothing else outlasts a reload
     }
   } catch (error) {
     return `Sign-in did not finish: ${describe(error)}`;

@@ -37,6 +37,7 @@ export async function connect(site: string, given?: AuthConfig): Promise<Connect
     clientId: auth.clientId,
     cache,
     useRefreshTokens: true,
+    sessionCheckExpiryDays: 90,
     useCookiesForTransactions: storageIsDenied(),
     anonymousSessionsCacheMode: "memory", // unused, but its default throws where storage is denied
     authorizationParams: { redirect_uri: pageAddress(), audience: auth.audience || undefined },

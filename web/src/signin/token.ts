@@ -24,14 +24,18 @@ async function recheckEmail({ sdk }: Connection): Promise<void> {
   await sdk.getTokenSilently({ cacheMode: "off" }).catch(() => {}); // the old token still serves
 }
 
+/** The SDK sets this cookie at each sign-in, and removes it at sign-out. */
+const hasNotSignedOut = ({ sdk }: Connection) =>
+  document.cookie.includes(`auth0.${sdk.getConfiguration().clientId}.is.authenticated=`);
+
 async function askSDK(connection: Connection, force: boolean): Promise<string | undefined> {
   const { sdk, local } = connection;
   try {
     if (!force) await recheckEmail(connection);
     return await sdk.getTokenSilently({ cacheMode: force ? "off" : "on" });
   } catch (error) {
-    // A reload in the middle of a refresh loses the new token. The cookie still vouches.
-    if (!local || !isFinal(error) || !(await sdk.isAuthenticated())) throw error;
+    // A reload loses the refresh token if it comes mid-refresh, or if storage is full or denied.
+    if (!local || !isFinal(error) || !hasNotSignedOut(connection)) throw error;
     await signInByCookie(connection);
     return sdk.getTokenSilently();
   }

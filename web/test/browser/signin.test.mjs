@@ -103,6 +103,23 @@ test("with storage denied, the sign-in still outlasts a reload", async (t) => {
   assert.equal((await stateOf(page)).handle, "denied");
 });
 
+test("with storage full, the sign-in still outlasts a reload", async (t) => {
+  const context = await newProfile(t, rig);
+  const filler = await context.newPage();
+  await filler.goto(`${rig.server.url}/api/health`);
+  await filler.evaluate(() => {
+    for (let size = 1 << 22; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {} // the next size may fit
+    }
+  });
+  const page = await openStudio(t, rig, { context, handle: "full" });
+  assert.equal(await storedTokens(page), undefined);
+  await page.reload();
+  await studioReady(page);
+});
+
 test("published source cannot run on the studio's origin", async (t) => {
   const page = await openStudio(t, rig);
   await page.evaluate(async () => {
