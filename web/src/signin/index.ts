@@ -1,7 +1,7 @@
 // The page's one way to sign in, whichever issuer is behind it.
 import type { TokenSource } from "../core/types.ts";
 import { arrive, describe } from "./arrival.ts";
-import { type AuthConfig, type Connection, connect, pageAddress } from "./connection.ts";
+import { type AuthConfig, type Connection, connect, pageAddress, storageIsDenied } from "./connection.ts";
 import { isFramed, openPopup, runPopup } from "./popup.ts";
 import { currentToken } from "./token.ts";
 
@@ -9,7 +9,10 @@ export type { AuthConfig };
 
 export interface SignIn {
   token: TokenSource;
-  /** Leaves for the issuer, and comes back to this address. Call it straight from a click. */
+  /**
+   * Leaves for the issuer and comes back to this address. A page that cannot leave opens a window
+   * instead, so call it straight from a click, and restore the session once it resolves.
+   */
   signIn(): Promise<void>;
   signOut(): Promise<void>;
   /** People get in by the operator's one-time links. */
@@ -26,7 +29,6 @@ async function signIn({ sdk, cache }: Connection, popup: Window | null): Promise
       const answer = await runPopup(popup, url);
       if (answer === null) return;
       await sdk.handleRedirectCallback(answer);
-      location.reload();
     },
   });
 }
@@ -69,7 +71,7 @@ export async function startSignIn(site: string, auth?: AuthConfig): Promise<Sign
     problem: null,
     token: async ({ force }) => currentToken(await connected(), force),
     async signIn() {
-      const popup = isFramed() ? openPopup() : null;
+      const popup = isFramed() || storageIsDenied() ? openPopup() : null;
       return signIn(await connected(), popup);
     },
     signOut: async () => signOut(await connected()),

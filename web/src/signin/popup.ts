@@ -1,4 +1,5 @@
-// Issuers refuse to be framed, so a framed studio signs in through a window of its own.
+// Sign-in through a window of its own, for a studio that is framed (issuers refuse to be) or that
+// has no storage to come back to.
 
 const popupName = "aesel-sign-in";
 

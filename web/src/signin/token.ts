@@ -34,7 +34,7 @@ async function askSDK(connection: Connection, force: boolean): Promise<string | 
     if (!force) await recheckEmail(connection);
     return await sdk.getTokenSilently({ cacheMode: force ? "off" : "on" });
   } catch (error) {
-    // A reload loses the refresh token if it comes mid-refresh, or if storage is full or denied.
+    // A reload loses the refresh token if it comes mid-refresh, or if storage is denied.
     if (!local || !isFinal(error) || !hasNotSignedOut(connection)) throw error;
     await signInByCookie(connection);
     return sdk.getTokenSilently();

@@ -1,5 +1,7 @@
 // Sign-in through a real outside provider, across the bridge from Auth0's paths.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 import { launchBrowser } from "../support/browser.mjs";
 import { clientId, startProvider } from "../support/provider.mjs";
@@ -52,14 +54,8 @@ for (const [kind, audience, parts] of [
     assert.equal((await stateOf(page)).notebook.revision, 1);
 
     const first = await storedTokens(page);
-    const idToken = await page.evaluate(
-      () =>
-        Object.values(localStorage)
-          .join()
-          .match(/"id_token":"(.+?)"/)[1],
-    );
     assert.equal(first.access_token.split(".").length, parts);
-    assert.deepEqual([await status(first.access_token), await status(idToken)], [200, 401]);
+    assert.deepEqual([await status(first.access_token), await status(first.id_token)], [200, 401]);
 
     provider.away = true;
     await expireAccessToken(page);
@@ -93,3 +89,25 @@ for (const [kind, audience, parts] of [
     await stranger.getByText("only listed email addresses").waitFor();
   });
 }
+
+test("only a listed origin may frame the studio, which signs in through a window", async (t) => {
+  const host = createServer((_, response) => {
+    response.writeHead(200, { "content-type": "text/html" });
+    response.end(`<iframe src="${server.url}/" width="1000" height="700"></iframe>`);
+  }).listen(0, "127.0.0.1");
+  await once(host, "listening");
+  t.after(() => host.close().closeAllConnections());
+  const listed = `http://localhost:${host.address().port}`;
+  const { server } = await startPair(t, { args: ["--frame-origin", listed] });
+
+  const page = await (await newProfile(t, rig)).newPage();
+  await page.goto(listed.replace("localhost", "127.0.0.1"));
+  assert.match(page.frames()[1].url(), /^chrome-error:/);
+
+  await page.goto(listed);
+  const studio = page.frames()[1];
+  const [popup] = await Promise.all([page.waitForEvent("popup"), button(studio, "Sign in").click()]);
+  await popup.getByLabel("Email").fill("ada@example.org");
+  await button(popup, "Continue").click({ noWaitAfter: true });
+  await accountIs(studio, "needs-handle");
+});

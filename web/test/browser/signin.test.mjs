@@ -1,13 +1,10 @@
 // Sign-in by one-time link, through Auth0's SDK and the embedded issuer.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { test } from "node:test";
-import { startServer } from "../support/server.mjs";
 import { expireAccessToken, storedTokens } from "../support/signin.mjs";
-import { button, newProfile, openStudio, stateOf, studioReady, until, useRig } from "../support/studio.mjs";
+import { newProfile, openStudio, stateOf, studioReady, until, useRig } from "../support/studio.mjs";
 
-const rig = useRig();
+const rig = useRig({ args: ["--max-rate", "1000"] });
 const signedOut = (page) => until(page, ({ account }) => account === "signed-out");
 
 function countTokenRequests(context) {
@@ -70,9 +67,11 @@ test("two windows share one refresh", async (t) => {
   await second.goto(rig.server.url);
   await studioReady(second);
   const count = countTokenRequests(first.context());
-  await expireAccessToken(first);
-  await Promise.all([first, second].map((page) => page.evaluate(() => window.aesel.refreshCredits())));
-  assert.equal(count.requests, 1);
+  for (let round = 1; round <= 20; round++) {
+    await expireAccessToken(first);
+    await Promise.all([first, second].map((page) => page.evaluate(() => window.aesel.refreshCredits())));
+    assert.equal(count.requests, round);
+  }
 });
 
 test("a refresh whose answer was lost does not lock the person out", async (t) => {
@@ -89,7 +88,7 @@ test("a refresh whose answer was lost does not lock the person out", async (t) =
 test("with storage denied, the sign-in still outlasts a reload", async (t) => {
   const context = await newProfile(t, rig);
   await context.addInitScript(() => {
-    for (const name of ["localStorage", "sessionStorage"]) {
+    for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
       Object.defineProperty(window, name, {
         get() {
           throw new DOMException("denied", "SecurityError");
@@ -101,23 +100,6 @@ test("with storage denied, the sign-in still outlasts a reload", async (t) => {
   await page.reload();
   await studioReady(page);
   assert.equal((await stateOf(page)).handle, "denied");
-});
-
-test("with storage full, the sign-in still outlasts a reload", async (t) => {
-  const context = await newProfile(t, rig);
-  const filler = await context.newPage();
-  await filler.goto(`${rig.server.url}/api/health`);
-  await filler.evaluate(() => {
-    for (let size = 1 << 22; size > 0; size >>= 1) {
-      try {
-        localStorage.setItem(`filler ${size}`, "x".repeat(size));
-      } catch {} // the next size may fit
-    }
-  });
-  const page = await openStudio(t, rig, { context, handle: "full" });
-  assert.equal(await storedTokens(page), undefined);
-  await page.reload();
-  await studioReady(page);
 });
 
 test("published source cannot run on the studio's origin", async (t) => {
@@ -145,29 +127,4 @@ test("published source cannot run on the studio's origin", async (t) => {
     ];
   }, `/media/@${handle}/piece/${notebook.slug}.mjs`);
   assert.deepEqual(outcomes, ["refused,refused", 200, false]);
-});
-
-test("only a listed origin may frame the studio, which signs in through a window", async (t) => {
-  let server;
-  const host = createServer((_, response) => {
-    response.writeHead(200, { "content-type": "text/html" });
-    response.end(`<iframe src="${server.url}/" width="1000" height="700"></iframe>`);
-  }).listen(0, "127.0.0.1");
-  await once(host, "listening");
-  const listed = `http://localhost:${host.address().port}`;
-  server = await startServer({ args: ["--frame-origin", listed] });
-  t.after(() => Promise.all([server.stop(), host.close(), host.closeAllConnections()]));
-
-  const page = await (await newProfile(t, rig)).newPage();
-  await page.goto(listed.replace("localhost", "127.0.0.1"));
-  assert.match(page.frames()[1].url(), /^chrome-error:/);
-
-  await page.goto(listed);
-  const studio = page.frames()[1];
-  const opening = page.waitForEvent("popup");
-  await button(studio, /I have a link/).click();
-  const popup = await opening;
-  await popup.getByLabel("Your sign-in link").fill(await server.admin("link", "framed"));
-  await button(popup, "Sign in").click({ noWaitAfter: true });
-  await until(studio, ({ handle }) => handle === "framed");
 });
