@@ -61,7 +61,11 @@ function pageOnlyParts() {
 }
 
 export async function connect(site: string, given?: AuthConfig): Promise<Connection> {
-  const [auth, { Auth0Client }, cache] = await Promise.all([given ?? fetchConfig(site), import("./sdk.ts"), TokenCache.open()]);
+  const [auth, { Auth0Client }, cache] = await Promise.all([
+    given ?? fetchConfig(site),
+    import("./sdk.ts"),
+    TokenCache.open(),
+  ]);
   const sdk = new Auth0Client({
     domain: auth.domain,
     clientId: auth.clientId,

@@ -11,7 +11,7 @@ export interface SignIn {
   token: TokenSource;
   /**
    * Leaves for the issuer and comes back to this address. A page that cannot leave opens a window
-   * instead, so call it straight from a click, and restore the session once it resolves.
+   * instead, so call it straight from a click.
    */
   signIn(): Promise<void>;
   signOut(): Promise<void>;
@@ -29,6 +29,7 @@ async function signIn({ sdk, cache }: Connection, popup: Window | null): Promise
       const answer = await runPopup(popup, url);
       if (answer === null) return;
       await sdk.handleRedirectCallback(answer);
+      await window.aesel?.restore(); // not a reload: the tokens may be in memory alone
     },
   });
 }
