@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aesthetic-computer/aesel/server/checkout"
+	"github.com/aesthetic-computer/aesel/server/checkout/stripetest"
 	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/database/databasetest"
 )
@@ -17,7 +18,7 @@ func TestBuyingAPack(t *testing.T) {
 	databasetest.Each(t, func(t *testing.T, db *database.DB) {
 		s := openShop(t, db)
 		id := s.begin("ada")
-		if got := s.stripe.lastForm.Get("success_url"); got != "https://studio.example/api/easel-checkout?result=success" {
+		if got := s.stripe.LastForm.Get("success_url"); got != "https://studio.example/api/easel-checkout?result=success" {
 			t.Errorf("success_url is %s", got)
 		}
 		again := s.call(200, "ada", object{"pack": "luna-1m-v1", "requestId": "first"})
@@ -32,7 +33,7 @@ func TestBuyingAPack(t *testing.T) {
 		}
 		s.wantPurchased("ada", 0)
 
-		session := s.stripe.pay(id)
+		session := s.stripe.Pay(id)
 		s.call(404, "bo", object{"sessionId": id})
 		var racers sync.WaitGroup
 		for range 8 {
@@ -51,14 +52,14 @@ func TestBuyingAPack(t *testing.T) {
 func TestPollingCreditsWithoutAWebhook(t *testing.T) {
 	s := openShop(t, databasetest.SQLite(t))
 	id := s.begin("ada")
-	s.stripe.pay(id)
+	s.stripe.Pay(id)
 	s.call(200, "ada", object{"sessionId": id})
 	s.wantPurchased("ada", 1_000_000)
 }
 
 func TestEventsThatCreditNothing(t *testing.T) {
 	s := openShop(t, databasetest.SQLite(t))
-	paid := s.stripe.pay(s.begin("ada"))
+	paid := s.stripe.Pay(s.begin("ada"))
 	for _, change := range []object{{"payment_status": "unpaid"}, {"payment_status": "no_payment_required"}, {"amount_total": 1}, {"currency": "jpy"}, {"id": "cs_other_shop"}} {
 		session := maps.Clone(paid)
 		maps.Copy(session, change)
@@ -66,8 +67,8 @@ func TestEventsThatCreditNothing(t *testing.T) {
 	}
 	s.deliver("checkout.session.expired", paid)
 	s.deliver("invoice.paid", object{"amount": "of another shape"})
-	for secret, at := range map[string]time.Time{"whsec_wrong": time.Now(), webhookSecret: time.Now().Add(-time.Hour)} {
-		signature, body := signed("checkout.session.completed", paid, secret, at)
+	for secret, at := range map[string]time.Time{"whsec_wrong": time.Now(), stripetest.WebhookSecret: time.Now().Add(-time.Hour)} {
+		signature, body := stripetest.Signed("checkout.session.completed", paid, secret, at)
 		s.post(400, "Stripe-Signature", signature, body)
 	}
 	s.wantPurchased("ada", 0)
@@ -78,7 +79,7 @@ func TestEventsThatCreditNothing(t *testing.T) {
 
 func TestAnEventIsNotAcknowledgedWhileTheDatabaseIsAway(t *testing.T) {
 	s := openShop(t, databasetest.SQLite(t))
-	signature, body := signed("checkout.session.completed", s.stripe.pay(s.begin("ada")), webhookSecret, time.Now())
+	signature, body := stripetest.Signed("checkout.session.completed", s.stripe.Pay(s.begin("ada")), stripetest.WebhookSecret, time.Now())
 	s.db.Close()
 	s.post(503, "Stripe-Signature", signature, body)
 }
@@ -99,9 +100,9 @@ func TestBadRequests(t *testing.T) {
 func TestWithoutKeysNothingIsOnSale(t *testing.T) {
 	s := openShop(t, databasetest.SQLite(t), func(c *checkout.Config) { c.SecretKey, c.WebhookSecret = "", "" })
 	s.call(503, "ada", object{"pack": "braincells-1m-v1", "requestId": "1"})
-	signature, body := signed("checkout.session.completed", object{}, "", time.Now())
+	signature, body := stripetest.Signed("checkout.session.completed", object{}, "", time.Now())
 	s.post(503, "Stripe-Signature", signature, body)
-	if _, err := checkout.New(checkout.Config{SecretKey: secretKey}); err == nil {
+	if _, err := checkout.New(checkout.Config{SecretKey: stripetest.SecretKey}); err == nil {
 		t.Error("a key with no webhook secret was accepted")
 	}
 }

@@ -63,7 +63,7 @@ func TestRepeatedAndReorderedEventsGiveOneBalance(t *testing.T) {
 			for order := range 8 {
 				account := fmt.Sprintf("%s, order %d", story.name, order)
 				id := s.begin(account)
-				events := append(slices.Clone(story.events), event{"checkout.session.completed", s.stripe.pay(id)})
+				events := append(slices.Clone(story.events), event{"checkout.session.completed", s.stripe.Pay(id)})
 				if order > 0 { // the first order is the hardest plain one: the payment comes last
 					events = append(events, events[:random.IntN(len(events)+1)]...)
 					random.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
@@ -83,7 +83,7 @@ func TestRepeatedAndReorderedEventsGiveOneBalance(t *testing.T) {
 func TestRefundingWhatWasSpentLeavesADebt(t *testing.T) {
 	s := openShop(t, databasetest.SQLite(t))
 	id := s.begin("ada")
-	s.deliver("checkout.session.completed", s.stripe.pay(id))
+	s.deliver("checkout.session.completed", s.stripe.Pay(id))
 	request := wallet.Request{Account: "ada", Model: tariff.DefaultModel, MaxOutputTokens: 10_000}
 	hold, err := s.wallet.Hold(t.Context(), request)
 	if err != nil {

@@ -10,29 +10,30 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stripe/stripe-go/v85"
-
 	"github.com/aesthetic-computer/aesel/server/api"
 	"github.com/aesthetic-computer/aesel/server/checkout"
+	"github.com/aesthetic-computer/aesel/server/checkout/stripetest"
 	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/wallet"
 )
+
+type object = map[string]any
 
 // shop is a Checkout, its wallet and a stand-in for Stripe. A bearer token is the account's name.
 type shop struct {
 	*testing.T
 	db     *database.DB
-	stripe *standIn
+	stripe *stripetest.Stripe
 	wallet *wallet.Wallet
 	mux    *http.ServeMux
 	log    bytes.Buffer
 }
 
 func openShop(t *testing.T, db *database.DB, adjust ...func(*checkout.Config)) *shop {
-	s := &shop{T: t, db: db, stripe: startStandIn(t), mux: http.NewServeMux()}
+	s := &shop{T: t, db: db, stripe: stripetest.Start(t), mux: http.NewServeMux()}
 	log := slog.New(slog.NewTextHandler(&s.log, nil))
 	config := checkout.Config{
-		DB: db, Log: log, PublicURL: "https://studio.example/", SecretKey: secretKey, WebhookSecret: webhookSecret, StripeURL: s.stripe.URL,
+		DB: db, Log: log, PublicURL: "https://studio.example/", SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret, StripeURL: s.stripe.URL,
 		Authenticate: func(r *http.Request, _ api.Access) (api.Caller, error) {
 			if account, found := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); found {
 				return api.Caller{Account: account, Handle: account}, nil
@@ -83,14 +84,9 @@ func (s *shop) begin(account string) string {
 	return s.call(200, account, object{"pack": "braincells-1m-v1", "requestId": "first"})["sessionId"].(string)
 }
 
-func signed(eventType string, data object, secret string, at time.Time) (signature string, body []byte) {
-	body, _ = json.Marshal(object{"id": "evt_1", "object": "event", "api_version": "2020-08-27", "type": eventType, "data": object{"object": data}})
-	return stripe.GenerateTestSignedPayload(&stripe.UnsignedPayload{Payload: body, Secret: secret, Timestamp: at}).Header, body
-}
-
 func (s *shop) deliver(eventType string, data object) {
 	s.Helper()
-	signature, body := signed(eventType, data, webhookSecret, time.Now())
+	signature, body := stripetest.Signed(eventType, data, stripetest.WebhookSecret, time.Now())
 	if answer := s.post(200, "Stripe-Signature", signature, body); answer["received"] != true {
 		s.Errorf("%s was answered with %v", eventType, answer)
 	}

@@ -1,4 +1,5 @@
-package checkout_test
+// Package stripetest stands in for Stripe, on loopback.
+package stripetest
 
 import (
 	"encoding/json"
@@ -9,30 +10,35 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/stripe/stripe-go/v85"
 )
 
+// The secrets that a server needs to work with the stand-in.
 const (
-	secretKey     = "sk_test_stand_in"
-	webhookSecret = "whsec_stand_in"
+	SecretKey     = "sk_test_stand_in"
+	WebhookSecret = "whsec_stand_in"
 )
 
 type object = map[string]any
 
-// standIn answers the two calls that are made to Stripe, and honours idempotency keys.
-type standIn struct {
+// Stripe answers the two calls that are made to Stripe, and honours idempotency keys.
+type Stripe struct {
 	*httptest.Server
 	mu       sync.Mutex
 	sessions map[string]object
 	byKey    map[string]string
-	lastForm url.Values
+	LastForm url.Values // of the latest request for a session
 }
 
-func startStandIn(t *testing.T) *standIn {
-	s := &standIn{sessions: map[string]object{}, byKey: map[string]string{}}
+// Start runs a Stripe until the test ends.
+func Start(t testing.TB) *Stripe {
+	s := &Stripe{sessions: map[string]object{}, byKey: map[string]string{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/checkout/sessions", func(w http.ResponseWriter, r *http.Request) {
 		cents, _ := strconv.Atoi(r.FormValue("line_items[0][price_data][unit_amount]"))
-		s.lastForm = r.Form
+		s.LastForm = r.Form
 		key := r.Header.Get("Idempotency-Key")
 		if s.byKey[key] == "" {
 			id := fmt.Sprint("cs_", len(s.sessions))
@@ -50,7 +56,7 @@ func startStandIn(t *testing.T) *standIn {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if given := r.Header.Get("Authorization"); given != "Bearer "+secretKey {
+		if given := r.Header.Get("Authorization"); given != "Bearer "+SecretKey {
 			w.WriteHeader(http.StatusUnauthorized)
 			_ = json.NewEncoder(w).Encode(object{"error": object{"type": "invalid_request_error", "message": "Invalid API Key provided: " + given}})
 			return
@@ -61,11 +67,17 @@ func startStandIn(t *testing.T) *standIn {
 	return s
 }
 
-// pay completes a session and returns it. Its payment is "pi_" and the session's id.
-func (s *standIn) pay(id string) object {
+// Pay completes a session and returns it. Its payment is "pi_" and the session's id.
+func (s *Stripe) Pay(id string) object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	session := s.sessions[id]
 	session["status"], session["payment_status"], session["payment_intent"] = "complete", "paid", "pi_"+id
 	return session
+}
+
+// Signed is a webhook event about data, with its Stripe-Signature header.
+func Signed(eventType string, data object, secret string, at time.Time) (signature string, body []byte) {
+	body, _ = json.Marshal(object{"id": "evt_1", "object": "event", "api_version": "2020-08-27", "type": eventType, "data": object{"object": data}})
+	return stripe.GenerateTestSignedPayload(&stripe.UnsignedPayload{Payload: body, Secret: secret, Timestamp: at}).Header, body
 }
