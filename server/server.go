@@ -154,6 +154,6 @@ func (s *Server) addTerminal(context.Context) error {
 
 // newPieces serves Admin too, so that a takedown removes all that Unpublish does.
 func newPieces(options publishing.Options) *publishing.Pieces {
-	options.Changed = live.Clear
+	options.Changed, options.IsLive = live.Clear, live.HasPush
 	return publishing.New(options)
 }

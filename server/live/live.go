@@ -75,6 +75,12 @@ func Clear(ctx context.Context, tx *database.Tx, account, slug, keep string) err
 	return err
 }
 
+// HasPush says whether a channel has anything to show.
+func HasPush(ctx context.Context, tx *database.Tx, account, slug string) (has bool, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM live_channels WHERE account = $1 AND slug = $2)`, account, slug).Scan(&has)
+	return has, err
+}
+
 // Data is an account's last pushes, for export and deletion.
 func (c *Channels) Data() accounts.Data {
 	return accounts.Data{

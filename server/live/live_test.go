@@ -138,6 +138,21 @@ func TestPieceThatWasTakenDownCannotGoLive(t *testing.T) {
 	s.Want(403, "POST", "/run", token, pushBody("ana/sea", "x"))
 }
 
+func TestPieceThatIsOnlyLiveCanBeTakenDown(t *testing.T) {
+	databasetest.Each(t, func(t *testing.T, db *database.DB) {
+		s := servertest.Start(t, func(c *server.Config) { c.DB = db })
+		token := s.Token("ana")
+		s.Want(200, "POST", "/run", token, pushBody("ana/sea", "x"))
+		if err := s.Admin.SetTakenDown(t.Context(), "ana/sea", true); err != nil {
+			t.Fatal(err)
+		}
+		s.Want(403, "POST", "/run", token, pushBody("ana/sea", "x"))
+		if left := s.Want(200, "GET", "/api/account/export", token, "").Get("live.#"); left != "0" {
+			t.Errorf("%s channels are left", left)
+		}
+	})
+}
+
 func TestViewerThatDoesNotReadHoldsNobodyUp(t *testing.T) {
 	s := servertest.Start(t)
 	token := s.Token("ana")

@@ -23,6 +23,8 @@ type Options struct {
 	MaxPieces, MaxBytes int64
 	// Changed runs in the transaction that publishes a piece, or with no sourceHash removes it.
 	Changed func(ctx context.Context, tx *database.Tx, account, slug, sourceHash string) error
+	// IsLive says whether something unpublished is on show at the piece's address.
+	IsLive func(ctx context.Context, tx *database.Tx, account, slug string) (bool, error)
 }
 
 // Pieces are the published pieces.

@@ -54,10 +54,14 @@ func (p *Pieces) remove(ctx context.Context, tx *database.Tx, account, slug stri
 	return p.Changed(ctx, tx, account, slug, "")
 }
 
-// TakeDown removes a piece and bars its slug, or auto-publish would put it straight back.
+// TakeDown removes a piece, published or only live, and bars its slug, or auto-publish would put it straight back.
 func (p *Pieces) TakeDown(ctx context.Context, account, slug string) error {
 	return p.DB.Write(ctx, func(ctx context.Context, tx *database.Tx) error {
-		if _, err := holderOf(ctx, tx, account, slug); err != nil {
+		live, err := p.IsLive(ctx, tx, account, slug)
+		if err == nil && !live {
+			_, err = holderOf(ctx, tx, account, slug)
+		}
+		if err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `INSERT INTO piece_takedowns (account, slug) VALUES ($1, $2)`, account, slug); err != nil {
