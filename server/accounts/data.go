@@ -3,14 +3,21 @@ package accounts
 import (
 	"context"
 	"net/http"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/aesthetic-computer/aesel/server/api"
 	"github.com/aesthetic-computer/aesel/server/database"
 	"github.com/aesthetic-computer/aesel/server/limit"
 )
 
-// An export reads everything that an account stores, so it has a rate of its own.
-const exportsPerSecond, exportBurst = 0.1, 5
+// An export holds all that an account stores in memory, so it has limits of its own.
+const (
+	exportsPerSecond, exportBurst = 0.1, 5 // for each account
+	exportsAtOnce                 = 2      // in this process; others wait
+	exportTimeout                 = 10 * time.Minute
+)
 
 // Data is one package's share of what the server holds about an account.
 type Data struct {
@@ -22,7 +29,7 @@ type Data struct {
 
 // Routes describe, export and delete the caller's account, with every share of its data.
 func (a *Accounts) Routes(shares ...Data) []api.Route {
-	held := holdings{a, shares, limit.New(exportsPerSecond, exportBurst, a.now)}
+	held := holdings{a, shares, limit.New(exportsPerSecond, exportBurst, a.now), semaphore.NewWeighted(exportsAtOnce)}
 	return []api.Route{
 		{Pattern: "GET /api/account", Access: api.SignedIn, Serve: a.serveAccount},
 		{Pattern: "GET /api/account/export", Access: api.SignedIn, Serve: held.serveExport},
@@ -49,14 +56,20 @@ func (a *Accounts) serveAccount(w http.ResponseWriter, r *http.Request, caller a
 
 type holdings struct {
 	*Accounts
-	shares  []Data
-	exports *limit.Limiter
+	shares    []Data
+	exports   *limit.Limiter
+	exporting *semaphore.Weighted
 }
 
 func (h holdings) serveExport(w http.ResponseWriter, r *http.Request, caller api.Caller) error {
 	if err := h.exports.Take(caller.Account); err != nil {
 		return err
 	}
+	if err := h.exporting.Acquire(r.Context(), 1); err != nil {
+		return err
+	}
+	defer h.exporting.Release(1)
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(exportTimeout)) // only a test's recorder has no deadlines
 	account, err := h.Find(r.Context(), caller.Account)
 	if err != nil {
 		return err
