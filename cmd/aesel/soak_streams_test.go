@@ -40,7 +40,7 @@ type soakCall struct {
 	manner manner
 	server *soakServer
 	begun  bool // status 200 came
-	whole  bool
+	whole  bool // message_stop came, which waits for the charge
 	// A kill is an excuse only for the requests that it may have caught.
 	excused bool
 }
@@ -115,8 +115,8 @@ func (s *soak) asking(how manner) func(context.Context, *soakServer, *rand.Rand)
 			if how == readsSlowly {
 				stream = trickle{stream}
 			}
-			_, err = messages.ReadReply(stream, messages.Listener{})
-			call.whole = err == nil
+			events, _ := io.ReadAll(stream) // a kill breaks it off
+			call.whole = strings.Contains(string(events), "event: message_stop")
 		}
 	}
 }
