@@ -12,6 +12,14 @@ import (
 	"github.com/aesthetic-computer/aesel/storage"
 )
 
+// SetProviders replaces Config.Providers, for a host that has to ask which there are.
+func (s *Session) SetProviders(vendors []provider.Provider) {
+	s.locked(func() {
+		s.config.Providers = vendors
+		s.changed()
+	})
+}
+
 func (s *Session) providerIDs() []string {
 	ids := []string{hosted.ID}
 	for _, vendor := range s.config.Providers {

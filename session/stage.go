@@ -48,6 +48,7 @@ type stage struct {
 	showing    Showing // empty when nothing is
 	held       bool    // paused without having been loaded
 	heard      bool    // the preview has sent an event for this load
+	silent     bool    // it has had time to, and has not
 	renderedAt time.Time
 	lastFrame  *int // the revision that painted last
 	watcher    alarm
@@ -69,6 +70,7 @@ func (s *Session) clearStage() {
 
 func (s *Session) expect(showing Showing, notebookID string, version int, source string) {
 	s.stage.watcher.stop()
+	s.stage.silent = false
 	s.stage.showing, s.stage.held, s.stage.heard, s.stage.renderedAt = showing, false, false, time.Now()
 	s.stage.expected = s.stage.verifier.Expect(notebookID, version, source)
 }
@@ -83,7 +85,19 @@ func (s *Session) show(d *desk, showing Showing, version int, source string) {
 	s.tellPreview(func(p Preview) {
 		p.Load(LoadRequest{id.SessionID, id.Revision, id.RequestID, source, id.SessionID})
 	})
-	s.setAlarm(&s.stage.watcher, suspectLoadAfter, func() { s.markUnyielding(d, true) })
+	s.setAlarm(&s.stage.watcher, suspectLoadAfter, func() {
+		s.markUnyielding(d, true)
+		s.setAlarm(&s.stage.watcher, waitForSilentPreview*time.Second-suspectLoadAfter, func() { s.noteSilence(d) })
+	})
+}
+
+// noteSilence gives up on proof from a runtime that sends no events, which is no fault of the piece.
+func (s *Session) noteSilence(d *desk) {
+	if !s.stage.heard {
+		s.stage.silent = true
+		s.markUnyielding(d, false)
+		s.changed()
+	}
 }
 
 // showCurrent loads the current revision, unless it is what is running.
@@ -125,6 +139,10 @@ func (s *Session) Observe(event preview.Event) {
 	defer s.unlock()
 	d, before := s.desk, s.stage.verifier.Evidence().Status
 	s.stage.heard = s.stage.heard || event.Identity == s.stage.expected
+	if s.stage.silent && s.stage.heard {
+		s.stage.silent = false
+		s.changed()
+	}
 	if d == nil || !s.stage.verifier.Observe(event) {
 		return
 	}

@@ -72,6 +72,7 @@ type PreviewState struct {
 	Error      *preview.ConsoleEvent  `json:"error"`
 	Showing    Showing                `json:"showing"`
 	OlderFrame *int                   `json:"olderFrame"`
+	Silent     bool                   `json:"silent,omitempty"` // the runtime sends no events, so it can give no proof
 }
 
 // Publication is what the open notebook has made public.
@@ -118,6 +119,7 @@ func (st *stage) state() PreviewState {
 		Console: evidence.Console,
 		Error:   evidence.Error,
 		Showing: cmp.Or(st.showing, ShowingCurrent),
+		Silent:  st.silent,
 	}
 	if st.showing != "" {
 		state.Revision, state.SourceHash = evidence.Revision, evidence.SourceHash
