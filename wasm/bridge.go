@@ -11,6 +11,7 @@ import (
 
 	"github.com/aesthetic-computer/aesel/session"
 	"github.com/aesthetic-computer/aesel/session/client"
+	"github.com/aesthetic-computer/aesel/session/helperclient"
 	"github.com/aesthetic-computer/aesel/session/problem"
 	"github.com/aesthetic-computer/aesel/storage"
 	"github.com/aesthetic-computer/aesel/wasm/webstorage"
@@ -23,6 +24,7 @@ type binding struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	outlet *outlet
+	native nativeHost
 }
 
 // bindings needs no lock: WASM has one thread, and nothing yields while it is used.
@@ -65,6 +67,9 @@ func open(args arguments) any {
 	}
 	if manager, given := field(host, "locks"); given {
 		config.Locks = webLocks{manager}
+	}
+	if send, given := field(host, "helper"); given {
+		b.native.helper = helperclient.New(jsHelper{send}.call)
 	}
 	b.Session = session.New(config)
 	bindings[b.id] = b

@@ -14,7 +14,7 @@ import (
 
 // reads answer at once.
 var reads = map[string]handler{
-	"state":          func(c call) (any, error) { return c.State(), nil },
+	"state":          func(c call) (any, error) { return c.state(), nil },
 	"entries":        func(c call) (any, error) { return c.Entries(), nil },
 	"pieceAPI":       func(call) (any, error) { return piece.API(), nil },
 	"starters":       starters,
@@ -39,7 +39,7 @@ var commands = map[string]handler{
 	"stop":        func(c call) (any, error) { c.Stop(); return nil, nil },
 	"setComposer": taking(func(c call, text string) (any, error) { return nil, c.SetComposer(text) }),
 	"setModel":    taking(func(c call, id string) (any, error) { return nil, c.SetModel(id) }),
-	"setProvider": taking(func(c call, id string) (any, error) { return nil, c.SetProvider(id) }),
+	"setProvider": taking(func(c call, id string) (any, error) { return nil, c.setProvider(id) }),
 	"respondToApproval": takingTexts(2, func(c call, id, decision string) (any, error) {
 		return nil, c.RespondToApproval(id, provider.Decision(decision))
 	}),
@@ -79,10 +79,13 @@ var commands = map[string]handler{
 	"statementCSV":   func(c call) (any, error) { return asText(c.StatementCSV(c.ctx)) },
 	"checkout":       func(c call) (any, error) { return c.Checkout(c.ctx) },
 
+	"save":             func(c call) (any, error) { return nil, c.Save() },
+	"setStoreProblem":  takingTexts(0, func(c call, cause, _ string) (any, error) { c.setStoreProblem(cause); return nil, nil }),
+	"refreshProviders": func(c call) (any, error) { return nil, c.refreshProviders() },
+
 	// The rest are for web/src/core alone.
 	"observe":        taking(func(c call, event preview.Event) (any, error) { c.Observe(event); return nil, nil }),
 	"storageChanged": taking(func(c call, key string) (any, error) { c.StorageChanged(key); return nil, nil }),
-	"save":           func(c call) (any, error) { return nil, c.Save() },
 	"dispose":        func(c call) (any, error) { c.dispose(); return nil, nil },
 }
 

@@ -17,7 +17,7 @@ const accountCommands = new Set<string>(["restore", "adoptToken", "claimHandle",
 
 /** Resolves once the core runs. The account is checked after that: see `ready`. */
 export async function createSession(options: CreateOptions): Promise<Session> {
-  const { site, issuer, token, storage = defaultStorage, preview } = options;
+  const { site, issuer, token, storage = defaultStorage, preview, helper } = options;
   if (typeof site !== "string" || !/^https?:\/\//.test(site)) {
     throw aeselError({ code: "bad_argument", message: "`site` must be an http or https address." });
   }
@@ -36,6 +36,7 @@ export async function createSession(options: CreateOptions): Promise<Session> {
       preview,
       locks,
       token: typeof token === "function" ? async (request: { force: boolean }) => token(request) : undefined,
+      helper: helper && (async (call: string) => JSON.stringify(await helper(JSON.parse(call)))),
       emit: (events: string) => tellAll(listeners, JSON.parse(events)),
     },
   );
@@ -81,6 +82,7 @@ export async function createSession(options: CreateOptions): Promise<Session> {
     },
   } as Session;
   session.restore().catch(() => {}); // state().accountProblem has the cause
+  if (helper) session.refreshProviders().catch(() => {}); // the helper need not be running
   return session;
 }
 

@@ -55,4 +55,7 @@ export const commandNames = [
   "statement",
   "statementCSV",
   "checkout",
+  "save",
+  "setStoreProblem",
+  "refreshProviders",
 ] as const satisfies (keyof Session)[];

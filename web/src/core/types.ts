@@ -31,6 +31,15 @@ export interface SessionOptions {
   preview?: PreviewPort;
   /** The issuer's origin. Only for a server that has none but AC's routes. */
   issuer?: string;
+  /** Carries one call to the loopback helper, whose vendors then become providers. */
+  helper?: (call: { method: string; params: object }) => Promise<HelperAnswer>;
+}
+
+/** The helper's own answer, as it came. */
+export interface HelperAnswer {
+  result?: unknown;
+  error?: string;
+  code?: string;
 }
 
 export interface Model {
@@ -109,6 +118,8 @@ export interface State {
     showing: "current" | "old" | "draft";
     /** The revision whose frame is still up while this one has not painted, or null. */
     olderFrame: number | null;
+    /** The runtime has sent no event since it was given this source, so it can give no proof. */
+    silent?: true;
   };
   publication: null | { url: string; revision: number; sourceHash: string; current: boolean };
   publishing: boolean;
@@ -265,6 +276,13 @@ export interface Session {
   statementCSV(): Promise<string>;
   /** Starts a purchase; send the person to `url`. */
   checkout(): Promise<{ url: string; sessionId: string }>;
+
+  /** Hands the store what is waiting to be saved. For a host that is about to close. */
+  save(): Promise<void>;
+  /** For a store that writes later: says why it cannot, or with "" that it has caught up. */
+  setStoreProblem(cause: string): Promise<void>;
+  /** Asks the helper again which vendors it has. */
+  refreshProviders(): Promise<void>;
 
   /** Ends the session and frees all that it holds. */
   dispose(): Promise<void>;

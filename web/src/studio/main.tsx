@@ -1,10 +1,12 @@
-// The studio in a browser: the issuer's own sign-in, and notebooks in localStorage.
+// The studio's entry, in a browser or in an app's web view.
+import { siteSettings } from "./site-settings.ts";
 import { startStudio } from "./start.tsx";
 
-// A studio that is deployed apart from its server names it in <meta name="aesel-site">.
-const site = document.querySelector<HTMLMetaElement>("meta[name=aesel-site]")?.content || location.origin;
+const { site, issuer, signIn } = siteSettings();
 
-startStudio({
-  site,
-  connect: async () => (await import("../signin/index.ts")).startSignIn(site),
-});
+// Some browsers are WebKit views with handlers of their own, so it is this one that marks a host.
+if (window.webkit?.messageHandlers?.aesel) {
+  void import("../webkit/index.ts").then(({ joinHost }) => joinHost(startStudio, { site, issuer }));
+} else {
+  startStudio({ site, issuer, connect: signIn });
+}

@@ -16,10 +16,11 @@ declare global {
   }
 }
 
-export function startStudio({ connect, ...options }: Host): void {
+/** `onCore` hears once `window.aesel` has the core behind it. */
+export function startStudio({ connect, ...options }: Host, onCore?: () => void): void {
   const root = document.getElementById("studio") as HTMLElement;
   const canvas = element("div", "canvas");
-  const preview = createPreview(canvas);
+  const preview = (options.createPreview ?? createPreview)(canvas);
   let signIn: SignIn | undefined;
   let failure: Failure | undefined;
 
@@ -46,6 +47,7 @@ export function startStudio({ connect, ...options }: Host): void {
 
   const notLoaded = (error: unknown) => fail("not-loaded", error);
   session.ready.catch(notLoaded);
+  loading.then(onCore, notLoaded);
   connecting.then((connected) => {
     signIn = connected;
     draw();

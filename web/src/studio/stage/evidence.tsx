@@ -11,7 +11,7 @@ export function PreviewStatus() {
     <p class="preview-status grow row" data-status={preview.status}>
       <span class="lamp" />
       <span class="one-line" role="status">
-        {notebook ? `${nameOf(preview)} ${preview.status}` : "starting"}
+        {notebook ? `${nameOf(preview)} ${preview.silent ? "unproven" : preview.status}` : "starting"}
       </span>
       {preview.sourceHash && (
         <span class="hash" title={`SHA-256 of the source on show: ${preview.sourceHash}`}>
@@ -25,7 +25,7 @@ export function PreviewStatus() {
 /** Notes laid over the frame whenever it is not simply the current revision, running. */
 export function FrameNotes() {
   const { session, state, attempt } = useStudio();
-  const { status, error, olderFrame, showing, revision } = state.preview;
+  const { status, error, olderFrame, showing, revision, silent } = state.preview;
   const fault = (status === "failed" || status === "stalled") && error && describeEvent(error);
   return (
     <div class="frame-notes">
@@ -44,6 +44,11 @@ export function FrameNotes() {
           </p>
         )}
       </div>
+      {silent && (
+        <p class="frame-note" role="alert">
+          This runtime sends no evidence, so it cannot give proof. Nothing is certified or auto-published.
+        </p>
+      )}
       {status === "paused" && (
         <p class="frame-note row">
           {error?.message ?? "Paused"}
