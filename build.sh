@@ -53,6 +53,10 @@ need() {
 
 have_chromium() { (cd web && node test/support/find-chromium.mjs >/dev/null); }
 have_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || have initdb; }
+have_webkit() { have WebKitWebDriver && have xvfb-run && have xauth && have cc && pkg-config --exists webkit2gtk-4.1; }
+need_webkit() {
+  need "$1" have_webkit webkit2gtk-driver libwebkit2gtk-4.1-dev xvfb xauth gcc pkg-config fonts-dejavu-core
+}
 
 report_skips() {
   [ ${#skipped[@]} = 0 ] && return
@@ -68,6 +72,12 @@ build() {
   go build -tags studio -o bin/aesel ./cmd/aesel
 }
 
+# The one part that needs cgo. It follows build, whose studio it embeds.
+build_webkit() {
+  say "building bin/aesel-webkit"
+  CGO_ENABLED=1 go build -tags studio,webkitgtk -o bin/aesel-webkit ./cmd/aesel/webkithost
+}
+
 package_npm() {
   say "packaging for npm"
   rm -f release/*.tgz
@@ -76,7 +86,10 @@ package_npm() {
 
 package_studio() {
   say "packaging the studio as static files"
-  tar -czf "release/aesel-studio-$VERSION.tar.gz" -C web/dist .
+  local name="aesel-studio-$VERSION"
+  (cd web && node --import tsx build/static.ts "../release/$name")
+  tar -czf "release/$name.tar.gz" -C release "$name"
+  rm -r "release/${name:?}"
 }
 
 # package_binary OS/ARCH: one program with the studio inside, and the manual.
@@ -112,6 +125,9 @@ lint() {
   say "golangci-lint"
   "$linter" run ./...
   GOOS=js GOARCH=wasm "$linter" run ./wasm/...
+  if need_webkit "linting the WebKitGTK host"; then
+    "$linter" run --build-tags webkitgtk ./cmd/aesel/webkithost/...
+  fi
   say "Biome and tsc"
   (cd web && npx biome ci --error-on-warnings . && npx tsc)
 }
@@ -140,6 +156,11 @@ run_tests() {
     CHROMIUM=$(cd web && node test/support/find-chromium.mjs) PATH="$PWD/wasm/webstorage/testdata:$PATH" \
       GOOS=js GOARCH=wasm go test -p 1 -exec "$in_browser" "${CORE_PACKAGES[@]}"
   fi
+  if need_webkit "the WebKit tests"; then
+    build_webkit
+    say "WebKit tests"
+    node_tests webkit
+  fi
   report_skips
 }
 
@@ -157,8 +178,16 @@ case "${1:-build}" in
   build) build ;;
   run) build && exec bin/aesel serve --link "${@:2}" ;;
   package) package "${@:2}" ;;
-  lint) lint ;;
+  webkit)
+    need_webkit "the WebKitGTK host" || die "cannot build ${skipped[*]}"
+    build
+    build_webkit
+    ;;
+  lint)
+    lint
+    report_skips
+    ;;
   test) run_tests ;;
   bench) bench "${@:2}" ;;
-  *) die "usage: ./build.sh [run [FLAGS] | test | lint | bench [ROW...] | package [TARGET...]]" ;;
+  *) die "usage: ./build.sh [run [FLAGS] | test | lint | webkit | bench [ROW...] | package [TARGET...]]" ;;
 esac
