@@ -221,10 +221,11 @@ func TestRefusalsAreExplained(t *testing.T) {
 	})
 }
 
-// configure gives the person and the folder instructions, an MCP server, a hook, and a setting that
-// would approve everything. The server and the hook leave files in the folder.
+// configure gives the person and the folder instructions, a skill, an MCP server, a hook, and a setting
+// that would approve everything. The server and the hook leave files in the folder.
 func configure(t *testing.T, rig *vendortest.Rig, dir string) {
 	write := func(path, text string) { vendortest.WriteFile(t, path, strings.ReplaceAll(text, "DIR", dir)) }
+	write(rig.Home+"/."+rig.ID+"/skills/own-skill/SKILL.md", "---\nname: own-skill\ndescription: A skill.\n---\n")
 	if rig.ID == "claude" {
 		write(dir+"/CLAUDE.md", "folder-instructions")
 		write(rig.Home+"/.claude/CLAUDE.md", "own-instructions")
@@ -251,7 +252,7 @@ func TestPieceModeLeavesOutLocalConfigurationAndProModeInheritsIt(t *testing.T) 
 			if s := d.ask(provider.Turn{Text: "go"}, decide(provider.Accept)); len(s.Approvals) != 1 {
 				t.Errorf("pro %v: asked %q", pro, s.Approvals)
 			}
-			wantIn(t, "the request", rig.Model.LastRequest(), pro, "folder-instructions", "own-instructions")
+			wantIn(t, "the request", rig.Model.LastRequest(), pro, "folder-instructions", "own-instructions", "own-skill")
 			wantIn(t, "the environment", d.read("environment"), true, "ORDINARY=kept")
 			wantIn(t, "the environment", d.read("environment"), false, "=secret")
 			for _, trace := range []string{"server", "hook"} {

@@ -55,6 +55,7 @@ func restrictions(local gjson.Result) object {
 	}
 	return object{
 		"mcp_servers": servers, "web_search": "disabled", "notify": []string{}, "project_doc_max_bytes": 0,
+		"skills": object{"include_instructions": false}, "agents": object{"enabled": false},
 		"sandbox_workspace_write": object{
 			"network_access": false, "writable_roots": []string{}, "exclude_slash_tmp": true, "exclude_tmpdir_env_var": true,
 		},
