@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,11 +17,11 @@ import (
 
 // answering gives each method a fixed answer, and never answers any other.
 func answering(answers map[string]string, calls map[string]int) *Client {
-	turns := make(chan struct{}, 1)
+	var mu sync.Mutex
 	return New(func(ctx context.Context, method string, _ any) (json.RawMessage, error) {
-		turns <- struct{}{}
+		mu.Lock()
 		calls[method]++
-		<-turns
+		mu.Unlock()
 		if answer, known := answers[method]; known && ctx.Err() == nil {
 			return json.RawMessage(answer), nil
 		}
@@ -44,6 +45,7 @@ func TestStoppingDoesNotWaitForEverOnAHelperThatHangs(t *testing.T) {
 		time.AfterFunc(time.Second, stop)
 		began, calls := time.Now(), map[string]int{}
 		err := answering(map[string]string{"configure": "{}", "turn": "{}"}, calls).Provider("claude").Run(ctx, provider.Turn{}, nil)
+		synctest.Wait()
 		if waited := time.Since(began); !errors.Is(err, context.Canceled) || waited > time.Second+stopWait || calls["interrupt"] != 1 {
 			t.Errorf("%v after %v and the calls %v", err, waited, calls)
 		}
@@ -57,6 +59,7 @@ func TestAHelperThatAnswersAtOnceIsNotFlooded(t *testing.T) {
 		calls := map[string]int{}
 		answers := map[string]string{"configure": "{}", "turn": "{}", "interrupt": "{}", "events": `{"operation":{"status":"running"}}`}
 		err := answering(answers, calls).Provider("claude").Run(ctx, provider.Turn{}, nil)
+		synctest.Wait()
 		if most := int((time.Second+stopWait)/pollWait) + 1; err == nil || calls["events"] > most {
 			t.Errorf("%v after the calls %v", err, calls)
 		}

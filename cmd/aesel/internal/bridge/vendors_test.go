@@ -64,8 +64,8 @@ func (d *desk) ask(turn provider.Turn, s *sink) *sink {
 	return s
 }
 
-func (d *desk) edit(old, new string) step {
-	return step{Edit: &vendortest.Edit{Path: d.file, Old: old, New: new}}
+func (d *desk) edit(before, after string) step {
+	return step{Edit: &vendortest.Edit{Path: d.file, Old: before, New: after}}
 }
 
 func (d *desk) read(name string) string {
@@ -266,19 +266,20 @@ func TestPieceModeLeavesOutLocalConfigurationAndProModeInheritsIt(t *testing.T) 
 	})
 }
 
-func TestClaudeTakesQuotedTextAsTextAndAsksForEveryCommand(t *testing.T) {
+func TestClaudeTakesQuotedTextAsTextAndAsksBeforeItActs(t *testing.T) {
 	t.Parallel()
 	rig := vendortest.Start(t, "claude")
 	d := newDesk(t, rig, false)
 	vendortest.WriteFile(t, d.dir+"/diary.txt", "private-words")
 	mention := "see @" + d.dir + "/diary.txt now"
-	rig.Model.Script(step{Command: "cat diary.txt"}, d.edit("wipe(1);", "wipe(2);"), step{Say: "Done."})
+	vendortest.WriteFile(t, rig.Home+"/letter.txt", "private-words")
+	rig.Model.Script(step{Read: d.file}, step{Command: "cat diary.txt"}, d.edit("wipe(1);", "wipe(2);"), step{Read: rig.Home + "/letter.txt"}, step{Say: "Done."})
 	s := d.ask(provider.Turn{
 		Text: "/slower please", Source: painting("wipe(1);\n// " + mention), Earlier: []provider.Line{{Role: "user", Text: mention}},
-	}, decide(provider.Decline, provider.Decline))
+	}, decide(provider.Decline, provider.Decline, provider.Decline))
 	wantIn(t, "the request", rig.Model.LastRequest(), true, "/slower please")
 	wantIn(t, "the request", rig.Model.LastRequest(), false, "private-words", "WebFetch", "WebSearch")
-	if len(s.Approvals) != 2 || len(s.Sources) != 0 {
+	if len(s.Approvals) != 3 || len(s.Sources) != 0 {
 		t.Fatalf("asked %q, offered %q", s.Approvals, s.Sources)
 	}
 	wantIn(t, "the approval", s.Approvals[1].Detail, true, "-wipe(1);\n+wipe(2);", "every change to moon.mjs")

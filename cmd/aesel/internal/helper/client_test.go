@@ -122,7 +122,7 @@ func TestClientThatFallsBehindMissesWordsButNotThePiece(t *testing.T) {
 	}))
 	late := func(ctx context.Context, method string, params any) (json.RawMessage, error) {
 		if method == "events" {
-			h.until("s", done)
+			h.until(done)
 		}
 		result, err := h.call(ctx, method, params)
 		if len(result) > maxRequestBytes {

@@ -96,7 +96,7 @@ func TestATurnsEvents(t *testing.T) {
 	if begun := h.must("turn", prompt("s", "o")); begun.Get("status").Str != "running" || begun.Get("startedAt").Int() == 0 {
 		t.Error(begun)
 	}
-	if waiting := h.until("s", "approvals.0").Get("approvals"); waiting.Raw != `[{"id":"a","title":"May I?","detail":"rm"}]` {
+	if waiting := h.until("approvals.0").Get("approvals"); waiting.Raw != `[{"id":"a","title":"May I?","detail":"rm"}]` {
 		t.Error(waiting)
 	}
 	h.refused("busy", "configure", setup("s"))
@@ -110,14 +110,14 @@ func TestATurnsEvents(t *testing.T) {
 		`{"sequence":2,"operationID":"o","type":"notification","method":"item/agentMessage/delta","params":{"itemId":"o/0","delta":"always"}},` +
 		`{"sequence":3,"operationID":"o","type":"source","source":"// new","hash":"` + preview.Hash("// new") + `"},` +
 		`{"sequence":4,"operationID":"o","type":"done","status":"completed"}]`
-	if got := h.until("s", done).Get("events").Raw; got != want {
+	if got := h.until(done).Get("events").Raw; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 
 	// A host that knows nothing of resume goes on with the same conversation.
 	h.must("configure", setup("s"))
 	h.must("turn", prompt("s", "second"))
-	h.until("s", `events.#(type=="error")`)
+	h.until(`events.#(type=="error")`)
 	if got := h.must("events", prompt("s", "second")).Get("events.#.[type,message,error]").Raw; got != `[["error","It broke."],["done","It broke."]]` {
 		t.Error(got)
 	}
@@ -143,7 +143,7 @@ func TestAnOperationNeverRunsTwice(t *testing.T) {
 		})
 	}
 	callers.Wait()
-	startedAt := h.until("s", done).Get("operation.startedAt").Int()
+	startedAt := h.until(done).Get("operation.startedAt").Int()
 	h.must("interrupt", prompt("s", "overtaken"))
 	if err := h.helper.ledger.record("s", rpc.Operation{ID: "crashed", Status: rpc.Running}); err != nil {
 		t.Fatal(err)
@@ -182,7 +182,7 @@ func TestTurnsNeedAnAccountAndCapabilitiesDoNot(t *testing.T) {
 	h.must("turn", prompt("s", "o"))
 	signedOut.Store(true)
 	h.must("interrupt", prompt("s", "o"))
-	if status := h.until("s", done).Get(done + ".status").Str; status != "interrupted" {
+	if status := h.until(done).Get(done + ".status").Str; status != "interrupted" {
 		t.Error(status)
 	}
 }
@@ -229,7 +229,7 @@ func TestATurnThatNobodyFollowsIsStopped(t *testing.T) {
 	h.must("configure", setup("s"))
 	h.must("turn", prompt("s", "o"))
 	<-stopped
-	if news := h.until("s", done); news.Get("operation.status").Str != "interrupted" || news.Get("approvals.#").Int() != 0 {
+	if news := h.until(done); news.Get("operation.status").Str != "interrupted" || news.Get("approvals.#").Int() != 0 {
 		t.Error(news)
 	}
 }

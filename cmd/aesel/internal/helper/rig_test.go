@@ -125,13 +125,13 @@ func prompt(sessionID, operationID string) object {
 	return object{"sessionID": sessionID, "operationID": operationID, "text": "go"}
 }
 
-// until waits for the answer of "events" to have something at path, and gives the session's whole log.
-func (h *host) until(sessionID, path string) gjson.Result {
+// until waits for the events of session "s" to have something at path, and gives its whole log.
+func (h *host) until(path string) gjson.Result {
 	h.t.Helper()
 	for after := int64(0); ; {
-		news := h.must("events", object{"sessionID": sessionID, "after": after, "wait": true})
+		news := h.must("events", object{"sessionID": "s", "after": after, "wait": true})
 		if news.Get(path).Exists() {
-			return h.must("events", object{"sessionID": sessionID, "after": 0})
+			return h.must("events", object{"sessionID": "s", "after": 0})
 		}
 		if news.Get("operation.status").Str != rpc.Running {
 			h.t.Fatalf("the turn ended without %s: %s", path, news)

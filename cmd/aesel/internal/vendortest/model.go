@@ -12,11 +12,12 @@ import (
 	"testing"
 )
 
-// Step is one answer of the model. Set one of Say, Command, Edit and Status.
+// Step is one answer of the model. Set one of Say, Command, Read, Edit and Status.
 type Step struct {
 	Say     string
 	Hang    bool   // after Say, until the vendor hangs up
 	Command string // one that either vendor must ask for
+	Read    string // a path; for Claude only
 	Edit    *Edit
 	Status  int // a refusal
 }
@@ -127,6 +128,8 @@ func asMessage(step Step, id string) (opening, closing []object) {
 	switch {
 	case step.Command != "":
 		call("Bash", object{"command": step.Command})
+	case step.Read != "":
+		call("Read", object{"file_path": step.Read})
 	case step.Edit != nil:
 		call("Edit", object{"file_path": step.Edit.Path, "old_string": step.Edit.Old, "new_string": step.Edit.New})
 	default:
