@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/journal"
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/plain"
@@ -50,7 +52,8 @@ func (c *askCommand) Run(ctx context.Context, site *siteFlags) error {
 		return err
 	}
 	defer w.Close()
-	turnCtx, endTurn := untilSignal(ctx)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a reader that stops early must not cut the turn short
+	turnCtx, endTurn := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer endTurn()
 	if err := c.enter(turnCtx, w); err != nil {
 		return advise(err, config.Credentials)
@@ -99,13 +102,8 @@ func answerApprovals(ctx context.Context, s *session.Session, changes <-chan str
 	}
 }
 
-// finish has a signal of its own: one interrupt stops the turn, and a second stops this.
 func (c *askCommand) finish(ctx context.Context, w *workspace.Workspace, out *turnPrinter) {
-	ctx, cancel := untilSignal(ctx)
-	defer cancel()
-	if err := c.mendTakenSlug(ctx, w, w.Finish(ctx)); err != nil {
-		warn(err)
-	}
+	finishWork(ctx, func(ctx context.Context) error { return c.mendTakenSlug(ctx, w, w.Finish(ctx)) })
 	state := w.Session.State()
 	if state.Notebook == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/plain"
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/tui"
@@ -44,11 +45,9 @@ func (c *terminalCommand) Run(ctx context.Context, site *siteFlags) error {
 
 // leave finishes the work, and puts in the scrollback what is needed to come back to it.
 func leave(ctx context.Context, w *workspace.Workspace, inbox *tui.Inbox) {
-	ctx, cancel := untilSignal(ctx)
-	defer cancel()
-	if err := w.Finish(ctx); err != nil {
-		warn(err)
-	}
+	slow := time.AfterFunc(time.Second, func() { fmt.Fprintln(os.Stderr, "Finishing uploads. Ctrl-C leaves now; the work is saved.") })
+	finishWork(ctx, w.Finish)
+	slow.Stop()
 	for _, notice := range inbox.TakeNotices() {
 		if notice.Problem {
 			warn(errors.New(notice.Text))

@@ -45,7 +45,12 @@ func (f workFlags) config(site *siteFlags) (workspace.Config, error) {
 	}, nil
 }
 
-// untilSignal ends when the person or the system asks the program to stop.
-func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+// finishWork runs the last steps of a command. The interrupt that ended its turn does not stop them, nor
+// does a closed window; another interrupt does.
+func finishWork(ctx context.Context, steps func(context.Context) error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := steps(ctx); err != nil {
+		warn(err)
+	}
 }

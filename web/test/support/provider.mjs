@@ -10,7 +10,7 @@ export const clientId = "studio";
 const loginForm = `<!doctype html><form method="post"><label>Email <input name="email"></label><button>Continue</button></form>`;
 
 /** With an `audience`, access tokens are JWTs that userinfo refuses; without, they are opaque. */
-function configuration({ site, audience, unverified }) {
+function configuration({ site, audience, unverified, redirects }) {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   return {
     jwks: { keys: [privateKey.export({ format: "jwk" })] },
@@ -20,7 +20,7 @@ function configuration({ site, audience, unverified }) {
         client_id: clientId,
         token_endpoint_auth_method: "none",
         grant_types: ["authorization_code", "refresh_token"],
-        redirect_uris: [`${site}/`],
+        redirect_uris: [`${site}/`, ...redirects],
         post_logout_redirect_uris: [`${site}/`],
       },
     ],
@@ -68,7 +68,7 @@ async function interact(provider, request, response) {
 }
 
 /** It answers 503 until `serve(site)` has registered the studio, and whenever `away` is set. */
-export async function startProvider({ audience } = {}) {
+export async function startProvider({ audience, redirects = [] } = {}) {
   let answer;
   const server = createServer((request, response) => {
     if (self.away) response.writeHead(503).end();
@@ -81,7 +81,7 @@ export async function startProvider({ audience } = {}) {
     unverified: new Set(),
     revoked: 0,
     serve(site) {
-      const provider = new Provider(self.url, configuration({ site, audience, unverified: self.unverified }));
+      const provider = new Provider(self.url, configuration({ site, audience, redirects, unverified: self.unverified }));
       provider.on("grant.revoked", () => self.revoked++);
       const standard = provider.callback();
       answer = (request, response) =>

@@ -41,9 +41,12 @@ func (m *model) statusLine() string {
 	case m.leaving:
 		return t.highlight.Render(" Press Ctrl-C again to leave.")
 	case m.conversation.top != nil:
-		hint = "more below ↓"
+		hint = "more below: PgDn"
 	}
 	status := " " + m.status()
+	if m.conversation.top != nil {
+		status = ansi.Truncate(status, max(m.width-len(hint)-3, 0), "…")
+	}
 	if room := m.width - ansi.StringWidth(hint) - 1; ansi.StringWidth(status) < room {
 		return pad(status, room) + t.faint.Render(hint)
 	}

@@ -107,6 +107,6 @@ func (m *model) help(string) tea.Cmd {
 	for _, each := range commands() {
 		rows = append(rows, each.usage()+"\t"+each.help)
 	}
-	m.conversation.add(tableItem, keysHelp+"\n\n"+strings.Join(rows, "\n"))
+	m.conversation.addFromTop(tableItem, keysHelp+"\n\n"+strings.Join(rows, "\n"))
 	return nil
 }

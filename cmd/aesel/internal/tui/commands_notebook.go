@@ -102,7 +102,7 @@ func (m *model) diff(argument string) tea.Cmd {
 	}
 	change, err := m.session.Revision(version)
 	if err == nil {
-		m.conversation.add(diffItem, change.Diff)
+		m.conversation.addFromTop(diffItem, change.Diff)
 	}
 	return m.tell("", err)
 }

@@ -38,6 +38,12 @@ func (c *conversation) add(kind itemKind, text string) {
 	c.notices = append(c.notices, notice{item{kind, text}, len(c.entries)})
 }
 
+// addFromTop is add for an item that may be taller than the view, and is read from its beginning.
+func (c *conversation) addFromTop(kind itemKind, text string) {
+	c.add(kind, text)
+	c.top = &place{item: len(c.items()) - 1}
+}
+
 func (c *conversation) reset() { c.entries, c.notices, c.top = nil, nil, nil }
 
 func (c *conversation) follow() { c.top = nil }

@@ -25,6 +25,7 @@ func (m *model) enter() tea.Cmd {
 		m.ready = false // so that a failure is not taken for a sign-in that has just run out
 		switch {
 		case err == nil:
+			m.entered = true
 		case errors.Is(err, workspace.ErrDisclosure):
 			return m.disclose()
 		case problem.Is(err, "signed_out") && m.workspace.Credentials().Overridden():
@@ -34,7 +35,7 @@ func (m *model) enter() tea.Cmd {
 				`Press Enter to do that in your browser, or paste a one-time link from "aesel admin link".`)
 		case problem.Is(err, "no_handle"):
 			m.conversation.add(answerItem, "Pick a handle. Your pieces are published under it.")
-		case m.session.State().Account == session.Ready && m.shownID == "":
+		case m.session.State().Account == session.Ready && !m.entered:
 			return m.quitWith(err) // the command line named something that cannot be opened
 		default:
 			m.tell("", err)
@@ -63,7 +64,7 @@ func (m *model) disclose() tea.Cmd {
 		m.options.AcceptDisclosure = false // it speaks for one account
 		return accept()
 	}
-	m.conversation.add(answerItem, strings.ReplaceAll(journal.Disclosure, "\n", " "))
+	m.conversation.addFromTop(answerItem, strings.ReplaceAll(journal.Disclosure, "\n", " "))
 	leave := func() tea.Cmd {
 		return m.quitWith(errors.New("nothing was sent; --private works without a transcript"))
 	}

@@ -26,6 +26,7 @@ type model struct {
 	fatal     error
 
 	state   session.State
+	entered bool   // a piece has been open
 	ready   bool   // a piece is open for the account in state
 	shownID string // the notebook that the conversation is of
 	writing string

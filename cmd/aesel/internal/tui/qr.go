@@ -10,21 +10,19 @@ import (
 // quietZone is half of what the standard asks for, which phones accept and small windows need.
 const quietZone = 2
 
-// drawQR gives an address as a QR code, two modules to a character, and in words below it.
-func drawQR(t theme, address string, width int) (lines []string) {
-	modules := qrModules(address)
-	if len(modules) == 0 || len(modules) > width {
-		lines = wrap("The window is too narrow for the QR code.", width)
-	} else {
-		lines = drawModules(modules)
-	}
-	lines = append(lines, wrap(address, width)...)
+// drawQR gives an address in words and then as a QR code, so that a short window cuts off the words.
+func drawQR(t theme, address string, width int) []string {
+	lines := wrap(address, width)
 	if strings.HasPrefix(address, "http:") { // only a loopback site may be
 		for _, line := range wrap("Only this computer can open it.", width) {
 			lines = append(lines, t.faint.Render(line))
 		}
 	}
-	return lines
+	modules := qrModules(address)
+	if len(modules) == 0 || len(modules) > width {
+		return append(lines, wrap("The window is too narrow for the QR code.", width)...)
+	}
+	return append(lines, drawModules(modules)...)
 }
 
 // qrModules is true where the code is dark. It is empty for an address that is too long for one.

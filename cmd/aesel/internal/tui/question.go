@@ -74,7 +74,7 @@ func (m *model) answer(key string) tea.Cmd {
 	return take()
 }
 
-func (q *question) draw(t theme) []string {
+func (q *question) draw(t theme, width int) (lines []string) {
 	rows := make([]string, len(q.choices))
 	for i, each := range q.choices {
 		rows[i] = plain.Line(each.label)
@@ -82,11 +82,14 @@ func (q *question) draw(t theme) []string {
 			rows[i] = each.key + "  " + rows[i]
 		}
 	}
-	title, selected := " "+t.highlight.Bold(true).Render(plain.Line(q.title)), q.selected
+	title, selected := plain.Line(q.title), q.selected
 	if !q.armed {
-		title, selected = title+t.faint.Render("  (once you stop typing)"), -1
+		title, selected = title+" (once you stop typing)", -1
 	}
-	return append([]string{title}, drawList(t, rows, selected)...)
+	for _, line := range wrap(title, width-2) {
+		lines = append(lines, " "+t.highlight.Bold(true).Render(line))
+	}
+	return append(lines, drawList(t, rows, selected)...)
 }
 
 // drawList shows the part of a list that is around the selected row.
@@ -122,8 +125,7 @@ func (m *model) followApprovals() {
 			return nil
 		}
 	}
-	m.conversation.add(approvalItem, approval.Title+"\n"+approval.Detail)
-	m.conversation.follow()
+	m.conversation.addFromTop(approvalItem, approval.Title+"\n"+approval.Detail)
 	m.question = &question{title: "Allow this?", approvalID: approval.ID, escape: respond(provider.Cancel, "Denied, and the turn stopped."), choices: []choice{
 		{"y", "Yes, once", respond(provider.Accept, "Allowed once.")},
 		{"a", "Yes, for this conversation", respond(provider.Always, "Allowed for this conversation.")},

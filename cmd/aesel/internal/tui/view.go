@@ -64,7 +64,7 @@ func (m *model) body(height int) []string {
 func (m *model) panel() (lines []string) {
 	t := m.theme
 	if m.question != nil {
-		return append([]string{""}, m.question.draw(t)...)
+		return append([]string{""}, m.question.draw(t, m.width)...)
 	}
 	if m.turn != nil && m.writing != "" {
 		source := strings.Split(m.writing, "\n")
