@@ -81,7 +81,10 @@ export async function startProvider({ audience, redirects = [] } = {}) {
     unverified: new Set(),
     revoked: 0,
     serve(site) {
-      const provider = new Provider(self.url, configuration({ site, audience, redirects, unverified: self.unverified }));
+      const provider = new Provider(
+        self.url,
+        configuration({ site, audience, redirects, unverified: self.unverified }),
+      );
       provider.on("grant.revoked", () => self.revoked++);
       const standard = provider.callback();
       answer = (request, response) =>
