@@ -132,6 +132,27 @@ func TestTheFreeCeilingLeavesPurchasedBraincellsUsable(t *testing.T) {
 	})
 }
 
+func TestACeilingFilledByOthersHoldsSaysHeld(t *testing.T) {
+	r := newRig(t, databasetest.SQLite(t))
+	r.config.FreeCeiling = 1100
+	r.restart()
+	theirs := r.hold(costing(ada, 1000))
+	if message := r.refused(costing(bo, 101), 429, "free_ceiling"); !strings.Contains(message, "held") || strings.Contains(message, "midnight") {
+		t.Errorf("the refusal says %q", message)
+	}
+	r.Settle(theirs, using(10))
+	r.hold(costing(bo, 101))
+}
+
+func TestASpentCapIsNotBlamedOnTheBalance(t *testing.T) {
+	r := newRig(t, databasetest.SQLite(t))
+	r.grant(ada, wallet.PurchasedDailyCap)
+	r.spend(ada, 1000+wallet.PurchasedDailyCap)
+	if message := r.refused(costing(ada, 1), 402, "insufficient_credit"); strings.Contains(message, "Add braincells") {
+		t.Errorf("buying more would not help today, but the refusal says %q", message)
+	}
+}
+
 func TestTurnBudget(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
 		r.must(r.SetTurnBudget(t.Context(), ada, 100))
