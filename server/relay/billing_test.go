@@ -36,7 +36,11 @@ func TestWhatAStreamIsCharged(t *testing.T) {
 		{"no closing sentinel", delta("hi") + usageOnly, 168, ""},
 		{"no usage at the end", delta(strings.Repeat("x", 600)) + ending(`{}`), 168, ""},
 		{"an error event with no usage", delta("hi") + overloaded, 0, "overloaded_error"},
+		{"an error event with no wrapper", delta("hi") + "event: error\ndata: {\"type\":\"server_error\",\"message\":\"Full\"}\n\n", 0, "server_error"},
+		{"an error that is only text", delta("hi") + "data: {\"error\":\"Full\"}\n\n", 0, "api_error"},
 		{"an error event after a cost", messages.FormatEvent("message_delta", `"usage":{"cost":0.001}`) + overloaded, 400, "overloaded_error"},
+		{"output that opens a block", messages.FormatEvent("content_block_start",
+			`"content_block":{"type":"tool_use","input":{"a":"`+strings.Repeat("x", 592)+`"}}`), 168, "upstream_cut_off"},
 		{"cut off after early usage", messages.FormatEvent("message_delta", `"usage":{"cost":0}`) + delta(strings.Repeat("x", 600)), 168, "upstream_cut_off"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -57,6 +61,35 @@ func TestTheChargeIsInBeforeTheLastEvent(t *testing.T) {
 	})
 	r.openUntil("event: message_stop")
 	r.wantSettled(168)
+}
+
+func TestAStreamThatTheProviderEndsIsSettledBeforeItCloses(t *testing.T) {
+	for name, rest := range map[string]string{"cut off": "", "no final usage": ending(`{}`)} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, setup{timing: func(t *timing) { t.grace = relaytest.Patience }}, func(call *relaytest.Call) {
+				call.W.Header().Set("X-Generation-Id", "gen-1")
+				call.Send(start, delta(strings.Repeat("x", 600)), rest)
+			})
+			r.post(ask)
+			r.wantSettled(168)
+			r.provider.Record("gen-1", "0.002")
+			r.post(ask)
+			r.wantSettled(168 + 800)
+		})
+	}
+}
+
+func TestARunningTotalIsNotTheBillForAHangUp(t *testing.T) {
+	soFar := messages.FormatEvent("message_delta", `"delta":{},"usage":{"output_tokens":2}`)
+	r := newRig(t, setup{}, func(call *relaytest.Call) {
+		call.W.Header().Set("X-Generation-Id", "gen-1")
+		call.Send(start, delta("hi"), soFar)
+		call.WaitForHangUp()
+	})
+	r.provider.Record("gen-1", "0.002")
+	r.runLookups()
+	r.openUntil(soFar).Close()
+	r.waitSettled(800)
 }
 
 func TestManyRequestsWithCreditForOne(t *testing.T) {

@@ -83,6 +83,16 @@ func (u *upstream) redact(text string) string {
 	return strings.ReplaceAll(text, u.key, "[redacted]")
 }
 
+// redactReply spares a placeholder such as "ollama", which local servers ignore and a reply may
+// well contain.
+func (u *upstream) redactReply(events string) string {
+	const shortestRealKey = 12
+	if len(u.key) < shortestRealKey {
+		return events
+	}
+	return u.redact(events)
+}
+
 // asEvent tells a caller of a failure once the status has gone out.
 func asEvent(err error) string {
 	refusal, ok := errors.AsType[*api.Error](err)

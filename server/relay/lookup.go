@@ -60,7 +60,9 @@ func (r *Relay) lookUpDue(ctx context.Context, awaiting []wallet.Deferred, befor
 			b.pause = min(max(2*b.pause, 1), longestPause)
 			b.left = b.pause
 			lookups.Go(func() error {
-				r.lookUp(ctx, deferred)
+				if usage, found := r.lookUp(ctx, deferred.Hold, deferred.Generation, deferred.Known); found {
+					r.settle(deferred.Hold, usage)
+				}
 				return nil
 			})
 		}
@@ -70,18 +72,20 @@ func (r *Relay) lookUpDue(ctx context.Context, awaiting []wallet.Deferred, befor
 	return after
 }
 
-func (r *Relay) lookUp(ctx context.Context, deferred wallet.Deferred) {
-	usage, err := r.upstream.generationUsage(ctx, deferred.Generation, deferred.Known)
+// lookUp asks once what a generation cost. With no answer, it gives back the known usage.
+func (r *Relay) lookUp(ctx context.Context, hold *wallet.Hold, generation string, known tariff.Usage) (usage tariff.Usage, found bool) {
+	usage, err := r.upstream.generationUsage(ctx, generation, known)
 	switch {
 	case err == nil:
 		r.metrics.lookups.WithLabelValues("found").Inc()
-		r.settle(deferred.Hold, usage)
+		return usage, true
 	case errors.Is(err, errNotCosted):
 		r.metrics.lookups.WithLabelValues("not_yet").Inc()
-	case ctx.Err() == nil:
+	case !errors.Is(ctx.Err(), context.Canceled):
 		r.metrics.lookups.WithLabelValues("failed").Inc()
-		r.log.Warn("cost lookup failed, and will be tried again", "hold", deferred.Hold.ID, "cause", err)
+		r.log.Warn("cost lookup failed", "hold", hold.ID, "cause", err)
 	}
+	return known, false
 }
 
 // generationUsage completes the known usage from OpenRouter's record of a generation.

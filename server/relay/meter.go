@@ -14,10 +14,9 @@ const bytesPerRelayedToken = 6
 
 // meter follows a stream, to know what it cost and how far it got.
 type meter struct {
-	usage       tariff.Usage
-	outputBytes int64
-	outputPath  int
-	generation  string // the provider's name for this reply, by which its cost can be asked for
+	usage      tariff.Usage
+	output     outputCounter
+	generation string // the provider's name for this reply, by which its cost can be asked for
 
 	final    bool // usage came after the last of the output
 	finished bool // the model ended its reply
@@ -29,7 +28,9 @@ func (m *meter) observe(event messages.Event) string {
 	switch kind {
 	case "content_block_delta":
 		m.final, m.usage.CostUSD = false, nil
-		m.countOutput(event.Data)
+		m.output.addDelta(event.Data)
+	case "content_block_start":
+		m.output.addOpening(event.Data)
 	case "message_start":
 		m.count(gjson.Get(event.Data, "message.usage"))
 		if id := gjson.Get(event.Data, "message.id").Str; m.generation == "" && strings.HasPrefix(id, "gen-") {
@@ -48,19 +49,6 @@ func (m *meter) observe(event messages.Event) string {
 	return kind
 }
 
-var outputPaths = [...]string{"delta.text", "delta.partial_json", "delta.thinking"}
-
-// countOutput looks first where the last delta had its output, as they come in long runs.
-func (m *meter) countOutput(data string) {
-	for range outputPaths {
-		if output := gjson.Get(data, outputPaths[m.outputPath]); output.Exists() {
-			m.outputBytes += int64(len(output.Str))
-			return
-		}
-		m.outputPath = (m.outputPath + 1) % len(outputPaths)
-	}
-}
-
 // count takes the figures that an event has. They are running totals, so each replaces the last.
 func (m *meter) count(usage gjson.Result) {
 	replace := func(total *int64, name string) {
@@ -77,7 +65,7 @@ func (m *meter) count(usage gjson.Result) {
 // known is the least that a stream with no final usage can have used.
 func (m *meter) known() tariff.Usage {
 	usage := m.usage
-	usage.Output = max(usage.Output, (m.outputBytes+bytesPerRelayedToken-1)/bytesPerRelayedToken)
+	usage.Output = max(usage.Output, (m.output.bytes+bytesPerRelayedToken-1)/bytesPerRelayedToken)
 	return usage
 }
 

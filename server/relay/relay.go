@@ -172,10 +172,6 @@ func (r *Relay) holdRequest(header http.Header, caller api.Caller, request *requ
 	return wanted
 }
 
-func (r *Relay) settle(hold *wallet.Hold, usage tariff.Usage) {
-	r.metrics.charged.WithLabelValues(hold.Model.ID).Add(float64(r.wallet.Settle(hold, usage)))
-}
-
 // counted records how a request ended, and returns err.
 func (r *Relay) counted(err error) error {
 	outcome := "internal"

@@ -25,8 +25,8 @@ type exchange struct {
 	cancel   context.CancelCauseFunc
 	answered chan struct{} // closed once the upstream has sent its headers, or never will
 
-	accepted bool   // the upstream began a reply, and has not said that it failed
-	last     string // the closing events, kept back until the charge is settled
+	stage stage
+	last  string // the closing events, kept back until the charge is settled
 }
 
 // stream relays one reply and ends its hold. It returns an error only if no status has gone out.
@@ -88,7 +88,7 @@ func (x *exchange) forward(request *request) error {
 		}
 		return x.upstream.refusal(response)
 	}
-	x.accepted, x.meter.generation = true, response.Header.Get("X-Generation-Id")
+	x.stage, x.meter.generation = streaming, response.Header.Get("X-Generation-Id")
 	x.down.send("")
 	return x.forwardEvents(messages.NewSplitter(response.Body))
 }
@@ -97,26 +97,35 @@ func (x *exchange) forwardEvents(splitter *messages.Splitter) error {
 	for {
 		batch, err := splitter.Next()
 		if err != nil {
-			if x.meter.finished || (x.meter.final && errors.Is(err, io.EOF)) {
-				return nil
-			}
-			return x.ownCauseOr(cutOff(err))
+			return x.endWithoutStop(err)
 		}
+		batch = x.upstream.redactReply(batch)
 		for event := range messages.Events(batch) {
 			switch x.meter.observe(event) {
 			case "error":
-				x.accepted = false
+				x.stage = undelivered
 				x.last = batch[:event.Start] + x.upstream.forCaller(event)
 				return errProviderFailed
 			case "message_stop":
 				x.down.send(batch[:event.Start])
-				x.last = batch[event.Start:]
+				x.stage, x.last = ended, batch[event.Start:]
 				x.readToEnd(splitter)
 				return nil
 			}
 		}
 		x.down.send(batch)
 	}
+}
+
+// endWithoutStop judges a stream that ends with no message_stop, which some providers leave out.
+func (x *exchange) endWithoutStop(readErr error) error {
+	if x.ctx.Err() == nil {
+		x.stage = ended
+	}
+	if x.meter.finished || (x.meter.final && errors.Is(readErr, io.EOF)) {
+		return nil
+	}
+	return x.ownCauseOr(cutOff(readErr))
 }
 
 // readToEnd takes what follows message_stop, which also lets the connection be used again.
@@ -127,7 +136,7 @@ func (x *exchange) readToEnd(splitter *messages.Splitter) {
 		if err != nil {
 			return
 		}
-		x.last += x.upstream.redact(batch)
+		x.last += x.upstream.redactReply(batch)
 	}
 }
 
@@ -137,20 +146,6 @@ func (x *exchange) ownCauseOr(err error) error {
 		return cause
 	}
 	return err
-}
-
-// bill ends the hold, whatever became of the stream.
-func (x *exchange) bill() {
-	switch {
-	case x.meter.final:
-		x.settle(x.hold, x.meter.usage)
-	case !x.accepted: // providers do not bill a reply that they refused or failed
-		x.wallet.Release(x.hold)
-	case x.meter.generation != "" && x.hold.Amount() > 0:
-		x.wallet.Defer(x.hold, x.meter.generation, x.meter.known())
-	default:
-		x.settle(x.hold, x.meter.known())
-	}
 }
 
 func (x *exchange) logLateFailure(err error) {

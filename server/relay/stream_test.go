@@ -124,6 +124,23 @@ func TestAnErrorEventShowsItsCauseButNotTheKey(t *testing.T) {
 	}
 }
 
+func TestTheKeyIsInNoPartOfAStream(t *testing.T) {
+	echo := ": Bearer " + relaytest.Key + "\n\n"
+	stream := echo + start + echo + ending(`{"output_tokens":100}`) + echo
+	r := newRig(t, setup{}, sending(stream))
+	if answer := r.post(ask); answer.Body != strings.ReplaceAll(stream, relaytest.Key, "[redacted]") {
+		t.Errorf("got %q", answer.Body)
+	}
+}
+
+func TestAPlaceholderKeyLeavesRepliesAlone(t *testing.T) {
+	stream := start + delta("ollama") + ending(`{"output_tokens":100}`)
+	r := newRig(t, setup{config: func(c *Config) { c.Key = "ollama" }}, sending(stream))
+	if answer := r.post(ask); answer.Body != stream {
+		t.Errorf("got %q", answer.Body)
+	}
+}
+
 func TestAProviderThatDropsTheConnectionIsNotAskedTwice(t *testing.T) {
 	r := newRig(t, setup{}, func(call *relaytest.Call) {
 		if strings.Contains(call.Body, prompt) {

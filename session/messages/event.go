@@ -19,13 +19,14 @@ type Event struct {
 // Type is the kind of event, such as "content_block_delta". An event with nothing but an error in
 // it, as gateways send, is an "error".
 func (e Event) Type() string {
-	if e.Name == "content_block_delta" { // nearly all of a stream, so worth not parsing
+	// Deltas are nearly all of a stream, so worth not parsing. llama.cpp puts an error's own type in its data.
+	if e.Name == "content_block_delta" || e.Name == "error" {
 		return e.Name
 	}
 	if kind := gjson.Get(e.Data, "type").Str; kind != "" {
 		return kind
 	}
-	if gjson.Get(e.Data, "error").IsObject() {
+	if failure := gjson.Get(e.Data, "error"); failure.IsObject() || failure.Str != "" {
 		return "error"
 	}
 	return e.Name
@@ -34,6 +35,9 @@ func (e Event) Type() string {
 // Failure reads an event of type "error".
 func (e Event) Failure() *StreamError {
 	failure := gjson.Get(e.Data, "error")
+	if !failure.Exists() {
+		failure = gjson.Parse(e.Data)
+	}
 	return &StreamError{
 		Type:    cmp.Or(failure.Get("error_type").Str, failure.Get("type").Str, "api_error"),
 		Message: cmp.Or(failure.Get("message").Str, failure.Str, "The model's provider failed without saying why."),
