@@ -49,7 +49,7 @@ test("sign in, accept, prompt, watch, publish and delete the transcript", { skip
   });
   rig.model.reply(say("A **blue** sea."), write(solid(10, 20, 200), "Blue"));
   press("a blue sea\r");
-  await shows(/A blue sea\.[^]*r1 Blue[^]*Done\.[^]*· [\d,]+ braincells/);
+  await shows(/A blue sea\..*r1 Blue.*Done\..*· [\d,]+ braincells/s);
   await showsColour(page, [10, 20, 200]);
   assert.equal(await readFile(file, "utf8"), solid(10, 20, 200));
 
