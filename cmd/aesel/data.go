@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,23 +16,17 @@ type dataFlags struct {
 	DB   string `placeholder:"postgres://…" help:"A PostgreSQL database to use in place of SQLite."`
 }
 
-// Whether a command may start a new database. An audit or a backup of a mistyped folder must not pass.
+// Whether a command may start a new database.
 const mayCreate, mustExist = true, false
 
 func (f dataFlags) open(ctx context.Context, create bool) (*database.DB, error) {
-	config := database.Config{Dir: f.Data, URL: f.DB}
-	if config.URL != "" {
-		return database.Open(ctx, config)
-	}
-	if config.Dir == "" {
+	config := database.Config{Dir: f.Data, URL: f.DB, MustExist: !create}
+	if config.URL == "" && config.Dir == "" {
 		dir, err := userDataDir()
 		if err != nil {
 			return nil, fmt.Errorf("there is no default data directory (%w): give --data", err)
 		}
 		config.Dir = filepath.Join(dir, "aesel")
-	}
-	if _, err := os.Stat(filepath.Join(config.Dir, database.FileName)); !create && errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no database in %s: give the server's --data or --db", config.Dir)
 	}
 	return database.Open(ctx, config)
 }

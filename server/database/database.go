@@ -17,7 +17,11 @@ import (
 type Config struct {
 	Dir string
 	URL string
+	// MustExist refuses to start a new database. An audit or a backup of a mistyped one must not pass.
+	MustExist bool
 }
+
+var errNoDatabase = errors.New("there is no database of Aesel's there: give the server's --data or --db")
 
 // Querier is what a DB, a Tx and a snapshot have in common.
 type Querier interface {
@@ -45,9 +49,9 @@ type engine struct {
 // Open connects and brings the schema up to date. Its errors are one line for the operator.
 func Open(ctx context.Context, config Config) (*DB, error) {
 	if config.URL != "" {
-		return openPostgres(ctx, config.URL)
+		return openPostgres(ctx, config.URL, config.MustExist)
 	}
-	return openSQLite(ctx, config.Dir)
+	return openSQLite(ctx, config.Dir, config.MustExist)
 }
 
 // Close finishes the writes that are waiting, then disconnects. Later calls fail as unavailable.

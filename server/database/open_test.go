@@ -45,6 +45,19 @@ func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
 	})
 }
 
+func TestADatabaseThatMustExistIsNeverStarted(t *testing.T) {
+	databasetest.EachConfig(t, func(t *testing.T, config database.Config) {
+		existing := config
+		existing.MustExist = true
+		for range 2 { // the first refusal must leave nothing that the second takes for a database
+			_, err := database.Open(t.Context(), existing)
+			wantOneLine(t, err, "no database")
+		}
+		databasetest.Open(t, config)
+		databasetest.Open(t, existing)
+	})
+}
+
 func TestBadPlacesAreNamed(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, database.FileName)

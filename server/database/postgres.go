@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +36,7 @@ const (
 		SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off`
 )
 
-func openPostgres(ctx context.Context, address string) (*DB, error) {
+func openPostgres(ctx context.Context, address string, mustExist bool) (*DB, error) {
 	// Parse errors quote the address, password and all, so they are not passed on.
 	parsed, err := url.Parse(address)
 	config, configErr := pgx.ParseConfig(address)
@@ -48,7 +49,7 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 	readers := stdlib.OpenDB(*config)
 	readers.SetMaxOpenConns(postgresReaders)
 	readers.SetMaxIdleConns(postgresReaders)
-	if err := migratePostgres(ctx, readers); err != nil {
+	if err := migratePostgres(ctx, readers, mustExist); err != nil {
 		readers.Close()
 		return nil, fmt.Errorf("cannot use the database %s at %s:%d: %s", config.Database, config.Host, config.Port, oneLine(err.Error()))
 	}
@@ -64,7 +65,14 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 
 // migratePostgres holds goose's lock around the whole job: goose itself would look at the version
 // table, and create it, before taking the lock.
-func migratePostgres(ctx context.Context, pool *sql.DB) error {
+func migratePostgres(ctx context.Context, pool *sql.DB, mustExist bool) error {
+	var isNew bool
+	if err := pool.QueryRowContext(ctx, `SELECT to_regclass('ledger') IS NULL`).Scan(&isNew); err != nil {
+		return err
+	}
+	if isNew && mustExist {
+		return errNoDatabase
+	}
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
 	if err != nil {
 		return err
@@ -100,4 +108,7 @@ func dumpPostgres(ctx context.Context, address url.URL, password, file string) e
 	return nil
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine also drops repeats: a connection is tried with TLS and without, and fails alike both times.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.Join(slices.Compact(strings.Split(text, "\n")), " ")), " ")
+}

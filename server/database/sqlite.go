@@ -25,13 +25,16 @@ const FileName = "aesel.db"
 const sqliteSettings = "_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 	"&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
 
-func openSQLite(ctx context.Context, dir string) (*DB, error) {
+func openSQLite(ctx context.Context, dir string, mustExist bool) (*DB, error) {
 	if dir == "" {
 		return nil, errors.New("no data directory or database address was given")
 	}
 	file, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err != nil {
 		return nil, err
+	}
+	if _, err := os.Stat(file); mustExist && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot use %s: %w", dir, errNoDatabase)
 	}
 	unlock, err := createAndLock(ctx, file)
 	if err != nil {
