@@ -42,8 +42,8 @@ func (s Settings) checkAddresses() error {
 			return err
 		}
 	}
-	if s.Issuer != "" {
-		if _, err := parseSecureURL("--issuer", s.Issuer); err != nil {
+	for flag, address := range map[string]string{"--issuer": s.Issuer, "--stripe-url": s.StripeURL} {
+		if _, err := parseSecureURL(flag, address); address != "" && err != nil {
 			return err
 		}
 	}

@@ -32,6 +32,7 @@ func TestCheckSaysWhatToChange(t *testing.T) {
 		{local, func(s *Settings) { s.RedirectURIs = []string{"/callback"} }, "--redirect-uri"},
 		{local, func(s *Settings) { s.Issuer = provider }, "--client-id"},
 		{local, func(s *Settings) { s.Issuer, s.ClientID = "http://id.example", "c" }, "use https"},
+		{local, func(s *Settings) { s.StripeURL = "http://stripe.example" }, "use https"},
 		{local, func(s *Settings) { s.AllowSignUp = []string{"example.org"} }, "need --issuer"},
 		{local, func(s *Settings) { s.MaxRate = 0 }, "--max-rate"},
 		{local, func(s *Settings) { s.FreeDaily = -1 }, "--free-daily"},
