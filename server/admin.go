@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -27,17 +26,6 @@ type Admin struct {
 	Site string
 }
 
-// start is how a server on this database was last started.
-type start struct{ site, issuer string }
-
-func recordStart(ctx context.Context, db *database.DB, latest start) error {
-	return db.Write(ctx, func(ctx context.Context, tx *database.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO last_start (id, site, issuer) VALUES (1, $1, $2)
-			ON CONFLICT (id) DO UPDATE SET site = $1, issuer = $2`, latest.site, latest.issuer)
-		return err
-	})
-}
-
 // Link returns a one-time sign-in URL for the handle, or with none for the owner. It creates the
 // account if need be.
 func (a Admin) Link(ctx context.Context, handle string) (string, error) {
@@ -58,9 +46,8 @@ func (a Admin) Token(ctx context.Context, handle string, life time.Duration) (st
 }
 
 func (a Admin) vouch(ctx context.Context, handle string) (embedded *issuer.Issuer, subject string, err error) {
-	last := start{site: "http://" + DefaultAddr}
-	err = a.DB.QueryRowContext(ctx, `SELECT site, issuer FROM last_start`).Scan(&last.site, &last.issuer)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+	last, err := lastStart(ctx, a.DB)
+	if err != nil {
 		return nil, "", err
 	}
 	if last.issuer != "" {

@@ -34,6 +34,7 @@ type Settings struct {
 	Issuer       string   `group:"Sign-in" placeholder:"URL" help:"An OpenID provider to use in place of one-time links."`
 	ClientID     string   `group:"Sign-in" placeholder:"ID" help:"The public client registered with --issuer."`
 	Audience     string   `group:"Sign-in" placeholder:"NAME" help:"The audience of access tokens from --issuer."`
+	FormerIssuer string   `group:"Sign-in" placeholder:"URL" help:"Lets the issuer change from this one. Whoever has the same subject at the new one gets the account."`
 	AllowSignUp  []string `group:"Sign-in" name:"allow-signup" placeholder:"EMAIL|DOMAIN" help:"With --issuer, only these may sign up."`
 	RedirectURIs []string `group:"Sign-in" name:"redirect-uri" placeholder:"URL" help:"Without --issuer, more addresses that may receive a sign-in code."`
 

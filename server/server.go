@@ -54,7 +54,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	}
 	s.routes = slices.Concat(s.routes, s.accounts.Routes(s.data...), s.accounts.HandleRoutes(s.guard.authenticate), s.statusRoutes())
 	s.Handler = s.router()
-	return s, recordStart(ctx, config.DB, start{s.Site(), config.Issuer})
+	return s, recordStart(ctx, config.DB, start{s.Site(), config.Issuer}, config.FormerIssuer)
 }
 
 // Site is the origin that people reach the server at.

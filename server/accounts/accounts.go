@@ -112,6 +112,12 @@ func (a *Accounts) SetSuspended(ctx context.Context, subject string, suspended b
 	})
 }
 
+// AnyFromOutside says whether an outside issuer has signed anyone up.
+func AnyFromOutside(ctx context.Context, q database.Querier) (found bool, err error) {
+	err = q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM accounts WHERE subject NOT LIKE 'aesel|%')`).Scan(&found)
+	return found, err
+}
+
 // MustExist returns ErrNotFound for a deleted account, so that a late write leaves nothing behind.
 func MustExist(ctx context.Context, tx *database.Tx, subject string) error {
 	err := tx.QueryRowContext(ctx, `SELECT subject FROM accounts WHERE subject = $1`, subject).Scan(&subject)
