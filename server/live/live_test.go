@@ -32,7 +32,7 @@ type watcher struct {
 func watch(t testing.TB, s *servertest.Server, channel string) watcher {
 	t.Helper()
 	address := s.Want(200, "GET", "/session/any", "", "").Get("url")
-	socket, _, err := websocket.Dial(t.Context(), address, nil) //nolint:bodyclose // the socket owns it
+	socket, _, err := websocket.Dial(t.Context(), address, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,7 +164,8 @@ func TestViewerThatDoesNotReadHoldsNobodyUp(t *testing.T) {
 		reader.want(source(i))
 	}
 	received := 1
-	for ; gjson.Get(stuck.next(), "source").Str != source(pushes-1) && !t.Failed(); received++ {
+	for gjson.Get(stuck.next(), "source").Str != source(pushes-1) && !t.Failed() {
+		received++
 	}
 	if received == pushes {
 		t.Error("the slow viewer had every push queued for it")

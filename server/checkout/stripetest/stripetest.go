@@ -68,7 +68,7 @@ func Start(t testing.TB) *Stripe {
 }
 
 // Pay completes a session and returns it. Its payment is "pi_" and the session's id.
-func (s *Stripe) Pay(id string) object {
+func (s *Stripe) Pay(id string) map[string]any {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	session := s.sessions[id]
