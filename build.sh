@@ -53,6 +53,7 @@ need() {
 
 have_chromium() { (cd web && node test/support/find-chromium.mjs >/dev/null); }
 have_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || have initdb; }
+have_nginx() { { have nginx || [ -x /usr/sbin/nginx ]; } && have openssl; }
 have_webkit() { have WebKitWebDriver && have xvfb-run && have xauth && have cc && pkg-config --exists webkit2gtk-4.1; }
 need_webkit() {
   need "$1" have_webkit webkit2gtk-driver libwebkit2gtk-4.1-dev xvfb xauth gcc pkg-config fonts-dejavu-core
@@ -148,6 +149,7 @@ run_tests() {
   say "TypeScript tests in Node"
   node_tests node
   if need "the Chromium tests" have_chromium chromium fonts-dejavu-core; then
+    need "the deployment tests" have_nginx nginx-light openssl || true
     say "Chromium tests"
     node_tests browser
     say "the core under js/wasm in Chromium"
