@@ -16,6 +16,14 @@ function unwrap(answer: string): unknown {
   return value;
 }
 
+function encode(name: string, args: unknown[]): string {
+  try {
+    return JSON.stringify(args);
+  } catch {
+    throw aeselError({ code: "bad_argument", message: `An argument of ${name}() is not plain data.` });
+  }
+}
+
 let sessions = 0;
 
 export function openChannel(core: Core, settings: object, host: object): Channel {
@@ -25,15 +33,16 @@ export function openChannel(core: Core, settings: object, host: object): Channel
   unwrap(core.open(id, JSON.stringify(settings), host));
   return {
     read(name, ...args) {
-      const answer = failure ? "" : core.read(id, name, JSON.stringify(args));
+      const answer = failure ? "" : core.read(id, name, encode(name, args));
       if (failure) throw failure; // this call may be the one that the core died in
       return unwrap(answer);
     },
     run: (name, ...args) =>
       new Promise<string>((resolve, reject) => {
         if (failure) throw failure;
+        const encoded = encode(name, args);
         waiting.add(reject);
-        core.run(id, name, JSON.stringify(args), (answer) => {
+        core.run(id, name, encoded, (answer) => {
           waiting.delete(reject);
           resolve(answer);
         });

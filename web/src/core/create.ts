@@ -12,7 +12,7 @@ export interface CreateOptions extends SessionOptions {
   instantiate?: Instantiate;
 }
 
-/** Any of these can be the one that opens the account. */
+/** Any of these can be the one that opens the account, even if it then fails. */
 const accountCommands = new Set<string>(["restore", "adoptToken", "claimHandle", "ask"]);
 
 /** Resolves once the core runs. The account is checked after that: see `ready`. */
@@ -57,11 +57,11 @@ export async function createSession(options: CreateOptions): Promise<Session> {
   watchPage(channel, lifetime.signal);
 
   let becomeReady = () => {};
-  const run = async (name: string, args: unknown[]) => {
-    const value = await channel.run(name, ...args);
-    if (accountCommands.has(name) && (channel.read("state") as State).account === "ready") becomeReady();
-    return value;
+  const checkReady = () => {
+    if (!lifetime.signal.aborted && (channel.read("state") as State).account === "ready") becomeReady();
   };
+  const run = (name: string, args: unknown[]) =>
+    channel.run(name, ...args).finally(accountCommands.has(name) ? checkReady : undefined);
   const session = {
     ...Object.fromEntries(
       readNames.map((name) => [name, (...args: unknown[]) => channel.read(name, ...args)]),

@@ -66,6 +66,12 @@ test("sessions of two accounts run side by side, and one outlives the other", as
   assert.deepEqual((await right.capture()).png, undefined);
 });
 
+test("an argument that is not plain data is refused with a code", async (t) => {
+  const session = await open(t, "cyclic");
+  await assert.rejects(session.restoreRevision(1n), { code: "bad_argument" });
+  assert.throws(() => session.checkSource(globalThis), { code: "bad_argument" });
+});
+
 test("notebooks stay in the store that the host gives", async (t) => {
   const values = new Map();
   const storage = {
