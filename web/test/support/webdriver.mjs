@@ -60,10 +60,10 @@ export async function startDriver(env = cleanEnv()) {
   return {
     log: () => log,
     /** Starts a browser. The driver runs one at a time. */
-    async open({ binary = miniBrowser(), args = [] } = {}) {
+    async open({ binary = miniBrowser(), args = ["--automation"] } = {}) {
       const alwaysMatch = {
         timeouts: { script: patienceMs },
-        "webkitgtk:browserOptions": { binary, args: ["--automation", ...args] },
+        "webkitgtk:browserOptions": { binary, args },
       };
       const { sessionId } = await call("POST", "/session", { capabilities: { alwaysMatch } });
       return pageOver((method, path, body) => call(method, `/session/${sessionId}${path}`, body));
