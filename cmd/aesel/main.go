@@ -11,7 +11,7 @@ import (
 )
 
 type commands struct {
-	Terminal terminalCommand `cmd:"" default:"withargs" help:"Make pieces in the terminal. This is what aesel does with no command."`
+	Terminal terminalCommand `cmd:"" default:"withargs" help:"Make pieces in the terminal. aesel alone does the same, and takes the same flags."`
 	Ask      askCommand      `cmd:"" help:"Run one turn with no interface."`
 	Publish  publishCommand  `cmd:"" help:"Publish a file, and print its address."`
 	Login    loginCommand    `cmd:"" help:"Sign in."`

@@ -39,7 +39,7 @@ test("sign in, accept, prompt, watch, publish and delete the transcript", { skip
   await page.getByRole("textbox").fill(await rig.server.admin("link", "ana"));
   await page.keyboard.press("Enter");
   await page.getByText("go back to the terminal").waitFor();
-  await shows(/Upload transcripts\?/);
+  await shows(/Upload transcripts\?.*▸ n/s);
   press("y");
   await shows(/Each change goes public as @ana\/sea/);
 

@@ -175,7 +175,7 @@ func TestKeychainHoldsTheSecretWhereThereIsOne(t *testing.T) {
 func TestSiteHasOneSpellingAndOneFolder(t *testing.T) {
 	for given, want := range map[string]string{
 		"Aesthetic.Computer":              "https://aesthetic.computer",
-		" https://example.org:443/ ":      "https://example.org",
+		"https://example.org:443/":        "https://example.org",
 		"localhost:8771":                  "http://localhost:8771",
 		"http://[::1]:80":                 "http://[::1]",
 		"http://example.org":              "",

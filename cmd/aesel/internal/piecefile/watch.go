@@ -35,7 +35,7 @@ func Watch(path string, changed func()) (stop func(), err error) {
 				if strings.EqualFold(filepath.Base(event.Name), filepath.Base(path)) {
 					settled = time.After(settleTime)
 				}
-			case <-watcher.Errors: // events were dropped, and a save may be among them
+			case <-watcher.Errors: //nolint:errcheck // whatever it is, a save may have been missed
 				settled = time.After(settleTime)
 			case <-settled:
 				changed()

@@ -37,7 +37,7 @@ func (m *model) publishNow(replace bool) tea.Cmd {
 		m.publishProblem = state.PublishProblem
 		switch {
 		case problem.Is(err, "slug_taken") && m.question == nil:
-			m.pose(m.replaceQuestion())
+			m.question = m.replaceQuestion()
 		case err != nil:
 			m.tell("", err)
 		case state.Publication != nil:

@@ -68,10 +68,10 @@ func (m *model) disclose() tea.Cmd {
 	leave := func() tea.Cmd {
 		return m.quitWith(errors.New("nothing was sent; --private works without a transcript"))
 	}
-	m.pose(&question{title: "Upload transcripts?", escape: leave, choices: []choice{
+	m.question = &question{title: "Upload transcripts?", escape: leave, choices: []choice{
 		{"y", "Yes, I accept", accept},
 		{"n", "No, leave", leave},
-	}, selected: 1})
+	}, selected: 1}
 	return nil
 }
 

@@ -23,6 +23,7 @@ type markdown struct {
 	renderer   *glamour.TermRenderer // nil if it could not be made
 	width      int
 	hyperlinks *regexp.Regexp
+	tooDeep    *regexp.Regexp // nesting that nobody writes, and that would take Glamour very long
 }
 
 func newMarkdown(t theme, width int) *markdown {
@@ -38,16 +39,20 @@ func newMarkdown(t theme, width int) *markdown {
 	code.Error = code.Operator // the stand-ins are errors to a lexer
 	style.CodeBlock.Chroma = &code
 	renderer, _ := glamour.NewTermRenderer(glamour.WithStyles(style), glamour.WithWordWrap(width))
-	return &markdown{renderer, width, regexp.MustCompile(`\x1b\]8;[^\a\x1b]*(\a|\x1b\\)`)}
+	return &markdown{
+		renderer: renderer, width: width,
+		hyperlinks: regexp.MustCompile(`\x1b\]8;[^\a\x1b]*(\a|\x1b\\)`),
+		tooDeep:    regexp.MustCompile(`(?m)^ *(> *|[-*+] +|\d+[.)] +){32}`),
+	}
 }
 
 // render takes text that has been through package plain. Links are shown in full and are not made
 // clickable, as a model could point one anywhere.
 func (m *markdown) render(text string) []string {
-	if m.renderer == nil {
+	if text = expandTabs(text); m.renderer == nil || m.tooDeep.MatchString(text) {
 		return wrap(text, m.width)
 	}
-	drawn, err := m.renderer.Render(hideMarkup.Replace(expandTabs(text)))
+	drawn, err := m.renderer.Render(hideMarkup.Replace(text))
 	if err != nil {
 		return wrap(text, m.width)
 	}
@@ -66,19 +71,32 @@ func (m *markdown) render(text string) []string {
 	return lines
 }
 
-// splitBlocks cuts Markdown at the blank lines outside its fences. That is near enough while a reply
-// streams; it is drawn whole once it has ended.
+// splitBlocks cuts Markdown at the blank lines outside its fences, which it gives as empty blocks, and
+// cuts a long fence into short ones. That is near enough while a reply streams; it is drawn whole once it
+// has ended.
 func splitBlocks(text string) (blocks []string) {
-	start, at, fenced, afterBlank := 0, 0, false, false
+	const fenceRows = 20
+	var block strings.Builder
+	fence, rows, afterBlank := "", 0, false // fence is the line that opened the one we are in
 	for line := range strings.Lines(text) {
-		if afterBlank && !fenced && line[0] > ' ' {
-			blocks, start = append(blocks, text[start:at]), at
-		}
 		trimmed := strings.TrimSpace(line)
-		if strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
-			fenced = !fenced
+		isFence := strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")
+		switch {
+		case fence == "" && afterBlank && line[0] > ' ':
+			blocks = append(blocks, block.String(), "")
+			block.Reset()
+		case fence != "" && rows > fenceRows && !isFence && !afterBlank && trimmed != "":
+			blocks, rows = append(blocks, block.String()), 0
+			block.Reset()
+			block.WriteString(fence)
 		}
-		at, afterBlank = at+len(line), trimmed == ""
+		if isFence && fence == "" {
+			fence, rows = line, 0
+		} else if isFence {
+			fence = ""
+		}
+		block.WriteString(line)
+		rows, afterBlank = rows+1, trimmed == ""
 	}
-	return append(blocks, text[start:])
+	return append(blocks, block.String())
 }

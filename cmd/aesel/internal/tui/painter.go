@@ -39,7 +39,7 @@ func (i item) isSmall() bool { return i.kind >= noteItem }
 
 const (
 	margin     = "   "
-	maxPainted = 400 // items; far more than fit on a screen
+	maxPainted = 4000 // items; more than the longest reply has blocks
 	logo       = "┌─┐┌─┐┌─┐┌─┐┬\n├─┤├┤ └─┐├┤ │\n┴ ┴└─┘└─┘└─┘┴─┘"
 )
 
@@ -115,11 +115,12 @@ func (p *painter) marked(mark string, style lipgloss.Style, text string) []strin
 
 // streaming draws again only the last block of a reply that is still growing.
 func (p *painter) streaming(text string) (lines []string) {
-	for i, block := range splitBlocks(text) {
-		if i > 0 {
+	for _, block := range splitBlocks(text) {
+		if block == "" {
 			lines = append(lines, "")
+		} else {
+			lines = append(lines, p.paint(item{replyItem, block})...)
 		}
-		lines = append(lines, p.paint(item{replyItem, block})...)
 	}
 	return lines
 }

@@ -78,3 +78,19 @@ func TestViewStaysPutWhileAReplyGrowsAndDrawsOnlyWhatShows(t *testing.T) {
 		t.Errorf("at the end the view is\n%s", view)
 	}
 }
+
+func TestLongFenceStreamsInPartsAndLooksTheSameWhole(t *testing.T) {
+	reply := "Here:\n\n```js\n" + strings.Repeat("ink(1);\n  box(2);\n\n", 30) + "end();\n```\n\nThat is all."
+	words := func(kind itemKind) string {
+		return regexp.MustCompile(`(?m) +$`).ReplaceAllString(shown(newPainter(60).paint(item{kind, reply})), "")
+	}
+	if parts := splitBlocks(reply); len(parts) < 8 || words(streamingItem) != words(replyItem) {
+		t.Errorf("in %d parts it is\n%s\nand whole\n%s", len(parts), words(streamingItem), words(replyItem))
+	}
+}
+
+func TestAbsurdNestingStaysPlainText(t *testing.T) {
+	if drawn := shown(newPainter(60).paint(item{replyItem, strings.Repeat(">", 20_000)})); strings.Count(drawn, ">") != 20_000 {
+		t.Errorf("it is drawn as %.200s", drawn)
+	}
+}

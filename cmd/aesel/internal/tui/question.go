@@ -22,7 +22,7 @@ type question struct {
 	choices  []choice
 	selected int
 	escape   func() tea.Cmd // optional
-	// A question that comes unasked is not armed until typing pauses, or a letter meant for the composer
+	// A question that comes by itself is not armed until typing pauses, or a letter meant for the composer
 	// would answer it.
 	armed      bool
 	approvalID string
@@ -33,7 +33,7 @@ type choice struct {
 	take       func() tea.Cmd
 }
 
-// pose asks a question that the person is waiting for.
+// pose asks a question that comes straight from a command.
 func (m *model) pose(q *question) {
 	q.armed = true
 	m.question = q
