@@ -25,13 +25,18 @@ func (s *Session) SetAutoPublish(on bool) error {
 		if on && s.config.NeverPublish {
 			return errNeverPublish
 		}
-		d.publishing.forget()
-		if on {
-			s.autoPublishPaused, d.publishing.resting = false, false
-		}
-		s.configure(d, func(settings *storage.Settings) { settings.AutoPublish = on })
+		s.setAutoPublish(d, on)
 		return nil
 	})
+}
+
+func (s *Session) setAutoPublish(d *desk, on bool) {
+	s.refresh(d.notebook) // or turning off what another window has just turned on would be no change
+	d.publishing.forget()
+	if on {
+		s.autoPublishPaused, d.publishing.resting = false, false
+	}
+	s.configure(d, func(settings *storage.Settings) { settings.AutoPublish = on })
 }
 
 // PauseAutoPublish turns auto-publish off for every notebook, until SetAutoPublish turns it on or the
@@ -57,9 +62,8 @@ func (d *desk) isPublished() bool {
 
 // wantsAutoPublish is true of a finished revision that has rendered, where there is a preview to say so.
 func (s *Session) wantsAutoPublish(d *desk) bool {
-	settings := d.notebook.Settings()
-	if s.account != Ready || !s.autoPublishIsOn(d) || d.publishing.resting || settings.Draft != nil || s.turn != nil ||
-		d.untouched() || d.isPublished() || d.publishing.failedOn == d.sourceHash() {
+	if s.desk != d || s.account != Ready || !s.autoPublishIsOn(d) || d.publishing.resting || d.notebook.Deleted() ||
+		d.isPublished() || d.publishing.failedOn == d.sourceHash() || s.unfinished(d) || d.untouched() {
 		return false
 	}
 	if s.config.Preview == nil {
@@ -67,6 +71,12 @@ func (s *Session) wantsAutoPublish(d *desk) bool {
 	}
 	evidence := s.stage.verifier.Evidence()
 	return s.stage.showing == ShowingCurrent && evidence.Status == preview.Rendered && evidence.SourceHash == d.sourceHash()
+}
+
+// unfinished is true while the person is typing or a turn is under way, in this window or another.
+func (s *Session) unfinished(d *desk) bool {
+	return s.turn != nil || d.notebook.Settings().Draft != nil ||
+		d.notebook.Head().Reason == reasonModel && slices.ContainsFunc(d.notebook.Entries(), isRunning)
 }
 
 func (s *Session) autoPublishAt(d *desk) time.Time {
@@ -77,11 +87,7 @@ func (s *Session) autoPublishAt(d *desk) time.Time {
 	return slices.MaxFunc(times, time.Time.Compare)
 }
 
-func (s *Session) planAutoPublish() {
-	d := s.desk
-	if d == nil {
-		return
-	}
+func (s *Session) planAutoPublish(d *desk) {
 	d.publishing.planner.stop()
 	if d.publishing.active > 0 || !s.wantsAutoPublish(d) {
 		return
@@ -89,16 +95,18 @@ func (s *Session) planAutoPublish() {
 	s.setAlarm(&d.publishing.planner, time.Until(s.autoPublishAt(d)), func() {
 		d.publishing.active++
 		s.changed()
-		go s.autoPublish(d.ctx, d, d.notebook, true) //nolint:errcheck // State shows the problem
+		go s.autoPublish(d.ctx, s.currentRelease(d), true) //nolint:errcheck // State shows the problem
 	})
 }
 
 // autoPublish looks again, once it is its turn, at whether the revision should go out.
-func (s *Session) autoPublish(ctx context.Context, d *desk, notebook *storage.Notebook, paced bool) error {
-	return s.publish(ctx, d, notebook, func(*release) error {
-		if d.notebook != notebook || !s.wantsAutoPublish(d) || paced && time.Until(s.autoPublishAt(d)) > 0 {
+func (s *Session) autoPublish(ctx context.Context, out release, paced bool) error {
+	return s.publish(ctx, out, func(out *release, _ address) error {
+		d := out.desk
+		if d.notebook != out.notebook || !s.wantsAutoPublish(d) || paced && time.Until(s.autoPublishAt(d)) > 0 {
 			return errNotDue
 		}
+		*out = s.currentRelease(d)
 		return s.publishable(d)
 	})
 }
@@ -107,20 +115,19 @@ func (s *Session) autoPublish(ctx context.Context, d *desk, notebook *storage.No
 // error is why the current revision is not public, if an upload has failed.
 func (s *Session) FinishPublishing(ctx context.Context) error {
 	s.await(ctx, 2*time.Minute, func() bool { return s.desk == nil || s.desk.publishing.active == 0 })
-	var d *desk
-	var notebook *storage.Notebook
-	err := s.update(func(open *desk) error {
-		if open.publishing.failedOn == open.sourceHash() {
-			return open.publishing.problem
+	var out *release
+	err := s.update(func(d *desk) error {
+		if d.publishing.failedOn == d.sourceHash() {
+			return d.publishing.problem
 		}
-		if s.wantsAutoPublish(open) {
-			d, notebook = open, open.notebook
+		if s.wantsAutoPublish(d) {
+			out = new(s.currentRelease(d))
 			d.publishing.active++
 		}
 		return nil
 	})
-	if d == nil {
+	if out == nil {
 		return err
 	}
-	return s.autoPublish(ctx, d, notebook, s.config.Preview != nil)
+	return s.autoPublish(ctx, *out, s.config.Preview != nil)
 }

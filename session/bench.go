@@ -108,7 +108,7 @@ func (t *turn) Revise(source, note string) (revised hosted.Revised, err error) {
 	err = context.Canceled
 	t.whileRunning(func() {
 		s, d := t.session, t.desk
-		s.refresh(d)
+		s.refresh(d.notebook)
 		defer s.changed()
 		if working := d.workingSource(); working != t.seen && working != source {
 			merged, clean := piece.Merge(t.seen, working, source)

@@ -54,10 +54,10 @@ func (s *Session) markAbandonedTurn(ctx context.Context) {
 	defer release()
 	s.lock()
 	defer s.unlock()
-	if d := s.desk; d != nil && d.notebook == notebook {
-		s.refresh(d)
+	if s.isOpen(notebook) {
+		s.refresh(notebook)
 		s.markInterrupted(notebook)
-		s.save(d)
+		s.save(s.desk)
 		s.changed()
 	}
 }

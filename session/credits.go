@@ -68,16 +68,12 @@ func (s *Session) readCost(ctx context.Context, t *turn) (final bool) {
 	}
 	s.lock()
 	defer s.unlock()
-	if s.keeps(t.desk, t.notebook) {
+	s.refresh(t.notebook) // the cost must not bring back a notebook that another window has deleted
+	if s.desk == t.desk && !t.notebook.Deleted() {
 		s.amend(t.notebook, t.promptID, func(entry *storage.Entry) { entry.Cost = &cost.Charged })
 		s.saveSoon(t.desk)
 	}
 	return true
-}
-
-// keeps reports whether a result that has come late may still be written to a notebook.
-func (s *Session) keeps(d *desk, notebook *storage.Notebook) bool {
-	return s.desk == d && !notebook.Deleted()
 }
 
 // SetTurnBudget sets the most that one turn may cost. The server enforces it.

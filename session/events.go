@@ -31,7 +31,7 @@ func (s *Session) emit(event Event) {
 
 // announce tells the host of an entry, if its notebook is the open one.
 func (s *Session) announce(notebook *storage.Notebook, entry storage.Entry) {
-	if s.desk != nil && s.desk.notebook == notebook {
+	if s.isOpen(notebook) {
 		s.emit(Event{Type: EntryEvent, Entry: &entry})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/aesthetic-computer/aesel/session/client"
 	"github.com/aesthetic-computer/aesel/session/messages"
@@ -95,6 +96,14 @@ func (f *fakeSite) refuse(prefix string, status int) {
 		if strings.HasPrefix(call, prefix) {
 			return status
 		}
+		return 0
+	})
+}
+
+// slow makes every call take a while.
+func (f *fakeSite) slow(by time.Duration) {
+	f.intercept(func(string) int {
+		time.Sleep(by)
 		return 0
 	})
 }

@@ -27,19 +27,18 @@ func (s *Session) OpenFile(ctx context.Context, file PieceFile) error {
 		return err
 	}
 	defer unlock()
-	var unused *storage.Notebook
+	var left *storage.Notebook
 	err = s.switchTo(func(d *desk) (*storage.Notebook, error) {
-		if d.notebook.Settings().File == "" && holdsNoWork(d.notebook, starters()) {
-			unused = d.notebook // an account's first desk opens on one
-		}
+		left = d.notebook
 		return s.notebookOf(d, file)
 	})
 	if err != nil {
 		return err
 	}
-	if unused != nil {
-		_ = s.Delete(unused.ID()) // then it stays in the list
-	}
+	_ = s.update(func(d *desk) error { // if that is refused, it stays in the list
+		s.discardIfUnused(d, left) // an account's first desk opens on such a one
+		return nil
+	})
 	s.markAbandonedTurn(ctx)
 	return nil
 }
@@ -91,7 +90,7 @@ func (s *Session) TakeSave(save Save) (taken Taken, err error) {
 		if d.notebook.ID() != save.NotebookID {
 			return problem.New("not_found", "That notebook is no longer open.")
 		}
-		s.refresh(d)
+		s.refresh(d.notebook)
 		source, working := save.Text, d.workingSource()
 		if working == source {
 			return nil

@@ -174,3 +174,14 @@ func TestLookingThroughExamplesLeavesOneNotebook(t *testing.T) {
 		w.equal("notebooks, once one holds a prompt", len(w.State().Notebooks), 2)
 	})
 }
+
+// A hidden tab draws nothing, which is no sign that the piece loops.
+func TestPieceLoadedInAHiddenTabDoesNotOpenPaused(t *testing.T) {
+	onDevice(t, func(d *device) {
+		w := d.open()
+		w.preview.hidden.Store(true)
+		d.must(w.EditSource(painting("hidden")))
+		wait(2 * time.Second)
+		d.equal("loads after a reload", len(d.open().preview.loaded()), 1)
+	})
+}

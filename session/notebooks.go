@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aesthetic-computer/aesel/session/examples"
 	"github.com/aesthetic-computer/aesel/session/piece"
@@ -36,7 +37,9 @@ func (s *Session) open(d *desk, notebook *storage.Notebook) {
 }
 
 func (s *Session) leaveNotebook(d *desk) {
-	s.commitDraft(d)
+	if !d.notebook.Deleted() { // or the new revision would bring it back
+		s.commitDraft(d)
+	}
 	s.save(d)
 	d.typing.stop()
 	d.publishing.forget()
@@ -55,6 +58,12 @@ func (s *Session) openLatest(d *desk) {
 		}
 	}
 	s.open(d, d.create(untitled, piece.Starter, reasonStarter))
+}
+
+// openNext moves on from a notebook that has been deleted.
+func (s *Session) openNext(d *desk) {
+	s.openLatest(d)
+	go s.markAbandonedTurn(d.ctx)
 }
 
 // create starts a notebook with the model and provider of the open one.
@@ -93,26 +102,35 @@ func (s *Session) NewPiece(example string) error {
 		}
 		left := d.notebook
 		s.open(d, d.create(starters[at].Title, starters[at].Source, reasonStarter))
-		// Looking through the examples should not fill the list with them.
-		if example != "" && holdsNoWork(left, starters) {
-			_ = d.library.Delete(left.ID()) // then it stays in the list
+		if example != "" { // looking through the examples should not fill the list with them
+			s.discardIfUnused(d, left)
 		}
 		return nil
 	})
 }
 
-func starters() []examples.Example {
+// starters are what a notebook can begin as. The blank one has no name.
+var starters = sync.OnceValue(func() []examples.Example {
 	return append([]examples.Example{{Title: untitled, Source: piece.Starter}}, examples.All()...)
+})
+
+// discardIfUnused deletes a notebook that has been left, unless any window has done something in it.
+func (s *Session) discardIfUnused(d *desk, left *storage.Notebook) {
+	s.refresh(left)
+	if left != d.notebook && holdsNoWork(left) {
+		_ = d.library.Delete(left.ID()) // then it stays in the list
+		d.listed = nil
+	}
 }
 
 // holdsNoWork is true of a notebook that is still just as NewPiece made it.
-func holdsNoWork(notebook *storage.Notebook, starters []examples.Example) bool {
+func holdsNoWork(notebook *storage.Notebook) bool {
 	settings := notebook.Settings()
 	asMade := func(each examples.Example) bool {
 		return each.Title == settings.Title && each.Source == notebook.Source()
 	}
 	return notebook.Head().Reason == reasonStarter && len(notebook.Entries()) == 0 && settings.Composer == "" &&
-		settings.Draft == nil && slices.ContainsFunc(starters, asMade)
+		settings.Draft == nil && settings.File == "" && slices.ContainsFunc(starters(), asMade)
 }
 
 // Resume opens one of the account's notebooks.
@@ -182,8 +200,7 @@ func (s *Session) Delete(id string) error {
 		}
 		d.listed = nil
 		if isOpen {
-			d.notebook = nil
-			s.openLatest(d)
+			s.openNext(d)
 		}
 		s.save(d) // there may now be room for work that did not fit
 		return nil

@@ -167,3 +167,89 @@ func TestHostWithoutAPreviewIsPaced(t *testing.T) {
 		uploadsAfter(0, 3)
 	}, noPreview)
 }
+
+func TestPublishSendsTheRevisionThatWasAskedFor(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.must(w.SetAutoPublish(false))
+		w.must(w.EditSource(painting("meant")))
+		w.site.intercept(func(call string) int {
+			if call == "GET /api/account" {
+				_ = w.EditSource(painting("private"))
+			}
+			return 0
+		})
+		w.must(w.Publish(context.Background(), false))
+		w.equal("uploads", w.site.uploaded(), []string{painting("meant")})
+	})
+}
+
+func TestPublishThatWaitedNeverReplacesANewerOne(t *testing.T) {
+	for range 10 { // waiters get the lock in any order
+		inWindow(t, func(w *window) {
+			w.must(w.SetAutoPublish(false))
+			w.site.slow(100 * time.Millisecond)
+			for _, marker := range []string{"one", "two", "three", "four"} {
+				w.must(w.EditSource(painting(marker)))
+				go func() { _ = w.Publish(context.Background(), false) }()
+				wait(time.Millisecond)
+			}
+			wait(time.Minute)
+			state := w.State()
+			w.equal("the piece", []any{w.site.pieces["a/"+state.Notebook.Slug].source, state.Publication.Current}, []any{painting("four"), true})
+		})
+	}
+}
+
+func TestExampleThatIsBackAsItCameNeverGoesOut(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.must(w.NewPiece(examples.All()[0].Name))
+		w.must(w.EditSource(painting("throws x")))
+		w.must(w.RestoreRevision(0))
+		wait(time.Hour)
+		w.equal("uploads", len(w.site.uploaded()), 0)
+	})
+}
+
+func TestUnpublishAfterAMoveThatFailedLeavesNothingPublic(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.must(w.EditSource(painting("a")))
+		wait(time.Minute)
+		w.site.refuse("DELETE", 503)
+		w.must(w.SetSlug(context.Background(), "moved"))
+		wait(time.Minute)
+		w.site.intercept(nil)
+		w.must(w.Unpublish(context.Background()))
+		w.equal("public pieces", len(w.site.pieces), 0)
+	})
+}
+
+func TestUnpublishFindsAPieceThatTookAnotherSlugUnproven(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.site.with(func() { w.site.pieces["a/"+w.State().Notebook.Slug] = publicPiece{"older work", "another"} })
+		w.site.refuse("GET /media", 503)
+		w.must(w.EditSource(painting("a")))
+		wait(time.Minute)
+		w.must(w.Unpublish(context.Background()))
+		for _, public := range w.site.pieces {
+			w.equal("a public piece", public.source, "older work")
+		}
+	})
+}
+
+func TestReceiptOutlastsADeletionThatIsUndone(t *testing.T) {
+	inWindow(t, func(w *window) {
+		id := w.State().Notebook.ID
+		w.must(w.SetAutoPublish(false))
+		w.must(w.EditSource(painting("a")))
+		w.site.intercept(func(call string) int {
+			if call == "PUT /upload" {
+				_ = w.Delete(id)
+			}
+			return 0
+		})
+		w.must(w.Publish(context.Background(), false))
+		w.must(w.Undelete(id))
+		w.must(w.Resume(context.Background(), id))
+		w.equal("having a receipt", w.State().Publication != nil, true)
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -32,6 +33,7 @@ type fakePreview struct {
 	loads   []session.LoadRequest
 	shown   *preview.Identity
 	onLoad  func(session.LoadRequest)
+	hidden  atomic.Bool
 }
 
 func (p *fakePreview) Load(request session.LoadRequest) {
@@ -68,7 +70,7 @@ func (p *fakePreview) Load(request session.LoadRequest) {
 	}
 }
 
-func (p *fakePreview) Hidden() bool   { return false }
+func (p *fakePreview) Hidden() bool   { return p.hidden.Load() }
 func (p *fakePreview) Unload()        {}
 func (p *fakePreview) SetPaused(bool) {}
 

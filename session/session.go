@@ -112,7 +112,10 @@ func (s *Session) locked(work func()) {
 func (s *Session) changed() {
 	close(s.changes)
 	s.changes = make(chan struct{})
-	s.planAutoPublish()
+	if d := s.desk; d != nil {
+		s.followHead(d)
+		s.planAutoPublish(d)
+	}
 	s.emit(Event{Type: StateEvent})
 }
 

@@ -13,7 +13,7 @@ type Preview interface {
 	Load(LoadRequest)
 	Unload()
 	SetPaused(paused bool)
-	// Hidden is true while it draws nothing because nobody can see it.
+	// Hidden is true while it draws nothing because nobody can see it. It must not call the session.
 	Hidden() bool
 	// Capture gives the pixels on show, or nil when nothing has been drawn.
 	Capture(ctx context.Context) (*preview.Frame, error)
@@ -123,6 +123,9 @@ func (s *Session) showOpened(d *desk) {
 
 // markUnyielding saves whether the loaded source has stopped answering.
 func (s *Session) markUnyielding(d *desk, unyielding bool) {
+	if unyielding && s.stage.verifier.Evidence().Status == preview.Loading && s.config.Preview.Hidden() {
+		return // it has had no chance to answer
+	}
 	hash := s.stage.expected.SourceHash
 	if marked := d.notebook.Settings().Running == hash; marked == unyielding {
 		return

@@ -135,8 +135,8 @@ func (s *Session) describeDesk(d *desk, state *State) {
 		state.Handle = new(d.user.Account().Handle)
 	}
 	usage := d.library.Usage()
-	state.Saved = d.saveProblem == nil || d.library.Saved()
-	state.Storage.Used, state.Storage.Damaged, state.Storage.Problem = usage.Used, usage.Damaged, d.saveProblem
+	state.Saved, state.Storage.Problem = d.saveState()
+	state.Storage.Used, state.Storage.Damaged = usage.Used, usage.Damaged
 	for _, each := range d.summaries() {
 		state.Notebooks = append(state.Notebooks, NotebookSummary{each.ID, each.Title, each.UpdatedAt})
 	}

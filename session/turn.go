@@ -74,7 +74,7 @@ func (s *Session) Ask(ctx context.Context, text string) error {
 	if turnCtx.Err() != nil && !errors.Is(err, client.ErrAccountChanged) {
 		err = context.Canceled
 	}
-	err = s.recheck(ctx, err)
+	err = s.recheck(turnCtx, err)
 	if t.provider == hosted.ID {
 		s.accountForTurn(turnCtx, t)
 	}
@@ -133,7 +133,7 @@ func (s *Session) beginTurn(ctx context.Context, t *turn, d *desk, text string) 
 	if s.turn != t || ctx.Err() != nil {
 		return nil, context.Canceled
 	}
-	s.refresh(d)
+	s.refresh(d.notebook)
 	s.commitDraft(d)
 	s.markInterrupted(d.notebook)
 	t.desk, t.notebook, t.seen, t.provider = d, d.notebook, d.workingSource(), s.providerID(d)

@@ -305,3 +305,42 @@ func TestReloadDuringATurnKeepsItAsInterrupted(t *testing.T) {
 		d.must(<-ended)
 	})
 }
+
+func TestSecondCallOfOneReplyCannotOverwriteAHandEdit(t *testing.T) {
+	for _, first := range []messages.Block{edit("wipe(10)", "wipe(11)"), edit("ink(20)", "ink(21)")} {
+		inWindow(t, func(w *window) {
+			w.must(w.EditSource(painting("a")))
+			byHand := func() { _ = w.EditSource(strings.Replace(painting("a"), "ink(20)", "ink(99)", 1)) }
+			w.must(w.ask("go", after(byHand, replyWith(first, write(painting("b"))))))
+			w.contains(w.source(), "ink(99)")
+		})
+	}
+}
+
+func TestReplyWithNothingInItIsSaidToBeEmpty(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.must(w.ask("go", replyWith(messages.Block{Type: "thinking", Thinking: "hm", Signature: "signed"}, say(" "))))
+		w.equal("the conversation", w.outline(), "user error:empty_reply")
+	})
+}
+
+func TestStopDoesNotWaitForAnAccountCheck(t *testing.T) {
+	inWindow(t, func(w *window) {
+		refused := false
+		w.site.intercept(func(call string) int {
+			if refused {
+				time.Sleep(20 * time.Second)
+			}
+			if call != "POST /api/easel-inference" {
+				return 0
+			}
+			refused = true
+			return 401
+		})
+		ended, began := w.begin("go"), time.Now()
+		w.Stop()
+		<-ended
+		w.equal("the wait", time.Since(began), time.Duration(0))
+		wait(time.Hour)
+	})
+}

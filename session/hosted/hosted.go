@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/aesthetic-computer/aesel/preview"
 	"github.com/aesthetic-computer/aesel/session/messages"
@@ -76,6 +78,8 @@ type run struct {
 	history *history
 	failure *failure        // why the latest change does not work
 	tried   map[string]bool // the errors that the model has been asked to repair
+	// unseenEdit is true from finding a hand edit until the model has been told of it.
+	unseenEdit bool
 }
 
 // failure is a change that did not parse or did not run.
@@ -101,6 +105,9 @@ func Run(ctx context.Context, job Job) error {
 			// Whatever the model has said, the conversation must not end as if this had worked.
 			r.Bench.Warn(problem.New("piece_failed", "%s Ask for a repair, or go back to an earlier revision.", r.failure.summary))
 			return nil
+		case len(results) == 0 && round == 1 && !slices.ContainsFunc(reply.Blocks, hasWords):
+			r.Bench.Warn(problem.New("empty_reply", "The model's reply was empty. Try again, or pick another model."))
+			return nil
 		case len(results) == 0:
 			return nil
 		case r.failure != nil && r.failure != failedBefore:
@@ -112,6 +119,8 @@ func Run(ctx context.Context, job Job) error {
 	}
 	return problem.New("round_limit", "The turn stopped after %d rounds. The work so far is saved; ask again to go on.", maxRounds)
 }
+
+func hasWords(block messages.Block) bool { return strings.TrimSpace(block.Text) != "" }
 
 func (r *run) allowRepair() error {
 	const nextStep = "Describe another approach, edit the source, or go back to an earlier revision."

@@ -57,6 +57,7 @@ type outcome struct {
 
 // runTools runs every call in a reply, whatever stop reason the reply gave.
 func (r *run) runTools(ctx context.Context, blocks []messages.Block) (outcomes []outcome) {
+	r.unseenEdit = false
 	for _, block := range blocks {
 		if block.Type == "tool_use" && ctx.Err() == nil {
 			outcomes = append(outcomes, r.runTool(ctx, block))
@@ -72,6 +73,9 @@ func (r *run) runTool(ctx context.Context, call messages.Block) outcome {
 	}
 	switch call.Name {
 	case writeTool:
+		if r.unseenEdit {
+			return refuse(call, "Nothing was saved: this would undo the person's edit, which an earlier result shows.")
+		}
 		return r.change(ctx, call, input.Source, input.Note)
 	case editTool:
 		source, err := applyEdits(r.Bench.Seen(), input)
@@ -112,6 +116,7 @@ func (r *run) change(ctx context.Context, call messages.Block, source, note stri
 	}
 	revised, err := r.Bench.Revise(source, note)
 	if errors.Is(err, ErrConflict) {
+		r.unseenEdit = true
 		r.Bench.Activity("Your edit was kept. The model's change touched the same lines, and was not made.")
 		refused := refuse(call, "Nothing was saved: "+err.Error()+". Keep their edit, and work from this source:\n"+pieceTag("", r.Bench.Seen()))
 		refused.wholeSource = true
@@ -123,6 +128,7 @@ func (r *run) change(ctx context.Context, call messages.Block, source, note stri
 	inspection := r.Bench.Inspect(ctx, revised)
 	r.failure = failureOf(revised, inspection)
 	merged := revised.Source != source
+	r.unseenEdit = r.unseenEdit || merged
 	content := []messages.Block{messages.Text(report(revised, merged, diagnostics, inspection))}
 	if r.Images {
 		content = append(content, picture(inspection.Frame)...)

@@ -1,0 +1,165 @@
+package session_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/aesthetic-computer/aesel/preview"
+	"github.com/aesthetic-computer/aesel/session"
+	"github.com/aesthetic-computer/aesel/session/examples"
+	"github.com/aesthetic-computer/aesel/storage"
+)
+
+// announcingStore tells of each write a moment later, as a browser's storage event does.
+type announcingStore struct {
+	storage.KV
+	announce func(key string)
+}
+
+func (a announcingStore) Set(key, value string) error { return a.wrote(key, a.KV.Set(key, value)) }
+func (a announcingStore) Delete(key string) error     { return a.wrote(key, a.KV.Delete(key)) }
+
+func (a announcingStore) wrote(key string, err error) error {
+	if err == nil {
+		time.AfterFunc(time.Millisecond, func() { a.announce(key) })
+	}
+	return err
+}
+
+// inTwoTabs runs a test in two windows on one notebook, each of which hears of the other's writes.
+func inTwoTabs(t *testing.T, test func(left, right *window)) {
+	onDevice(t, func(d *device) {
+		var tabs [2]*window
+		for i := range tabs {
+			tabs[i] = d.start(func(config *session.Config) {
+				config.Store = announcingStore{d.store, func(key string) { tabs[1-i].StorageChanged(key) }}
+			})
+		}
+		for _, tab := range tabs {
+			d.must(tab.Restore(context.Background()))
+			wait(time.Second)
+		}
+		test(tabs[0], tabs[1])
+	})
+}
+
+func (w *window) lists(id string) bool {
+	return slices.ContainsFunc(w.State().Notebooks, func(each session.NotebookSummary) bool { return each.ID == id })
+}
+
+func TestNotebookDeletedInAnotherTabClosesAndDoesNotGoOut(t *testing.T) {
+	inTwoTabs(t, func(left, right *window) {
+		id := left.State().Notebook.ID
+		right.site.slow(100 * time.Millisecond)
+		left.must(left.EditSource(painting("regretted")))
+		wait(500 * time.Millisecond)
+		left.must(left.Delete(id))
+		wait(time.Minute)
+		right.equal("uploads, and whether it is listed", []any{len(right.site.uploaded()), right.lists(id)}, []any{0, false})
+		left.must(left.Undelete(id))
+		wait(time.Second)
+		right.equal("whether it is listed after an undo", right.lists(id), true)
+	})
+}
+
+func TestErasedStoreLeavesTheNotebookOpenAndSaysSo(t *testing.T) {
+	inWindow(t, func(w *window) {
+		w.site.slow(100 * time.Millisecond)
+		w.must(w.EditSource(painting("a")))
+		keys, _ := w.store.Keys("")
+		for _, key := range keys {
+			w.must(w.store.Delete(key))
+		}
+		w.StorageChanged("")
+		wait(time.Minute)
+		w.equal("the state", []any{w.source(), w.State().Saved, len(w.site.uploaded())}, []any{painting("a"), false, 0})
+		w.must(w.EditSource(painting("b")))
+		w.equal("after a change", []any{w.State().Saved, w.open().State().Notebook.Revision}, []any{true, 2})
+		wait(time.Minute)
+	})
+}
+
+func TestAnotherTabDoesNotPublishUnfinishedWork(t *testing.T) {
+	inTwoTabs(t, func(left, _ *window) {
+		thinking := func() { time.Sleep(20 * time.Second) }
+		left.must(left.ask("go", replyWith(write(painting("sketch"))), after(thinking, replyWith(write(painting("finished"))))))
+		wait(time.Minute)
+		left.equal("uploads after a turn", left.site.uploaded(), []string{painting("finished")})
+
+		left.must(left.TypeSource(painting("half")))
+		wait(6 * time.Second)
+		left.must(left.TypeSource(painting("whole")))
+		wait(time.Minute)
+		left.equal("uploads after typing", left.site.uploaded()[1:], []string{painting("whole")})
+	})
+}
+
+func TestPreviewFollowsARevisionWhicheverCallBringsItIn(t *testing.T) {
+	for name, call := range map[string]func(w *window) error{
+		"rename": func(w *window) error { return w.Rename(w.State().Notebook.ID, "Named") },
+		"resume": func(w *window) error { return w.Resume(context.Background(), w.State().Notebook.ID) },
+		"export": func(w *window) error { _, err := w.Export(); return err },
+	} {
+		onDevice(t, func(d *device) {
+			left, right := d.open(), d.open()
+			d.must(left.EditSource(painting("left")))
+			d.must(call(right))
+			right.StorageChanged("")
+			d.equal("what runs after "+name, right.State().Preview.SourceHash, preview.Hash(painting("left")))
+		})
+	}
+}
+
+func TestPreviewLeavesADraftThatAnotherTabReplaced(t *testing.T) {
+	inTwoTabs(t, func(left, right *window) {
+		left.must(left.TypeSource(painting("typed")))
+		wait(time.Second)
+		right.must(right.EditSource(painting("right")))
+		wait(time.Minute)
+		shown := left.State().Preview
+		left.equal("what runs", []any{shown.Showing, shown.SourceHash}, []any{session.ShowingCurrent, preview.Hash(painting("right"))})
+	})
+}
+
+func TestUnusedNotebookIsKeptOnceAnotherWindowHasWorkedInIt(t *testing.T) {
+	for _, leave := range []func(w *window) error{
+		func(w *window) error { return w.NewPiece(examples.All()[0].Name) },
+		func(w *window) error {
+			return w.OpenFile(context.Background(), session.PieceFile{Path: "/a.mjs", Slug: "a"})
+		},
+	} {
+		onDevice(t, func(d *device) {
+			left, right := d.open(), d.open()
+			d.must(left.EditSource(painting("work")))
+			d.must(leave(right))
+			d.equal("whether it is listed", d.open().lists(left.State().Notebook.ID), true)
+		})
+	}
+}
+
+func TestNoTurnIsLeftRunningInANotebookThatOpens(t *testing.T) {
+	for name, reach := range map[string]func(w *window, id string, file []byte) error{
+		"an import":   func(w *window, _ string, file []byte) error { return w.Import(file, "") },
+		"a duplicate": func(w *window, id string, _ []byte) error { return w.Duplicate(id) },
+		"the next after a deletion": func(w *window, _ string, _ []byte) error {
+			return w.Delete(w.State().Notebook.ID)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onDevice(t, func(d *device) {
+				first := d.open()
+				survivor := (&device{t: d.t, site: d.site, store: d.store, locks: newLocks()}).open()
+				d.must(survivor.NewPiece(""))
+				first.begin("go", hanging(say("So far")))
+				wait(time.Second)
+				file, err := first.Export()
+				d.must(err)
+				d.must(reach(survivor, first.State().Notebook.ID, file))
+				wait(time.Second)
+				d.equal("the conversation", survivor.outline(), "user:interrupted assistant:interrupted")
+			})
+		})
+	}
+}
