@@ -11,9 +11,9 @@ const doneSentinel = "[DONE]"
 
 // Event is one server-sent event.
 type Event struct {
-	Name       string
-	Data       string
-	Start, End int // where it lies in its batch, in bytes
+	Name  string
+	Data  string
+	Start int // where it begins in its batch, in bytes
 }
 
 // Type is the kind of event, such as "content_block_delta". An event with nothing but an error in

@@ -133,7 +133,7 @@ func Events(batch string) iter.Seq[Event] {
 			case strings.HasPrefix(line, "event:"):
 				name = strings.TrimPrefix(line[len("event:"):], " ")
 			case line == "":
-				if len(data) > 0 && !yield(Event{name, strings.Join(data, "\n"), start, at}) {
+				if len(data) > 0 && !yield(Event{name, strings.Join(data, "\n"), start}) {
 					return
 				}
 				data, name, start = data[:0], "", at
