@@ -52,6 +52,7 @@ need() {
 }
 
 have_chromium() { (cd web && node test/support/find-chromium.mjs >/dev/null); }
+have_namespaces() { have unshare && PATH="$PATH:/usr/sbin:/sbin" have ip; }
 have_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || have initdb; }
 have_nginx() { { have nginx || [ -x /usr/sbin/nginx ]; } && have openssl; }
 have_webkit() { have WebKitWebDriver && have xvfb-run && have xauth && have cc && pkg-config --exists webkit2gtk-4.1; }
@@ -170,7 +171,10 @@ bench() {
   build
   npm_install web/bench
   need "the benchmarks" have_chromium chromium fonts-dejavu-core || die "${skipped[*]}"
+  need "PostgreSQL's figures" have_postgres postgresql || true
+  need "the relay's figures" have_namespaces iproute2 util-linux || true
   (cd web && node --import tsx bench/main.mjs "$@")
+  report_skips
 }
 
 have go || die "Go is not installed: https://go.dev/dl"

@@ -5,6 +5,7 @@ package pages
 import (
 	"context"
 	_ "embed" // for the template
+	"encoding/json"
 	"errors"
 	"html/template"
 	"net/http"
@@ -34,6 +35,7 @@ type page struct {
 	Title, Description, URL  string
 	Image                    *string
 	Handle, Slug, SourceHash string
+	Arguments                string // JSON
 	Viewer                   assets.Bundle
 }
 
@@ -47,7 +49,7 @@ func (p *Pages) Routes() []api.Route {
 
 func (p *Pages) serve(w http.ResponseWriter, r *http.Request, _ api.Caller) error {
 	status := http.StatusOK
-	slug := strings.TrimSuffix(r.PathValue("slug"), "/")
+	slug, arguments := cutArguments(strings.TrimSuffix(r.PathValue("slug"), "/"))
 	content, err := p.describe(r.Context(), r.PathValue("handle"), slug)
 	if errors.Is(err, publishing.ErrNotFound) {
 		status = http.StatusNotFound
@@ -58,7 +60,7 @@ func (p *Pages) serve(w http.ResponseWriter, r *http.Request, _ api.Caller) erro
 	} else if err != nil {
 		return err
 	}
-	content.Viewer = p.Viewer
+	content.Viewer, content.Arguments = p.Viewer, arguments
 	policy := assets.Policy{
 		Connect:   []string{"ws" + strings.TrimPrefix(p.Site, "http")}, // older Safari leaves sockets out of 'self'
 		Framers:   p.Framers,
@@ -70,6 +72,14 @@ func (p *Pages) serve(w http.ResponseWriter, r *http.Request, _ api.Caller) erro
 	w.WriteHeader(status)
 	_ = pageTemplate.Execute(w, content) // it fails only when the caller has gone
 	return nil
+}
+
+// cutArguments reads "slug:a:b~c~d", which gives the piece the colon a, b and the params c, d.
+func cutArguments(path string) (slug, arguments string) {
+	params := strings.Split(path, "~")
+	colon := strings.Split(params[0], ":")
+	encoded, _ := json.Marshal(map[string][]string{"colon": colon[1:], "params": params[1:]}) // strings always encode
+	return colon[0], string(encoded)
 }
 
 func (p *Pages) describe(ctx context.Context, handle, slug string) (page, error) {

@@ -16,6 +16,7 @@ type Credits struct {
 	Limit      int64  `json:"limit"`
 	Purchased  int64  `json:"purchased"`
 	Held       int64  `json:"held"`
+	Owed       int64  `json:"owed"`
 	TurnBudget int64  `json:"turnBudget"`
 	ResetsAt   string `json:"resetsAt"`
 	Offer      *Offer `json:"offer"`

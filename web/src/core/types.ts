@@ -57,6 +57,8 @@ export interface Credits {
   limit: number;
   purchased: number;
   held: number;
+  /** Refunded after it was spent. */
+  owed: number;
   /** The most that one turn may cost; 0 on a server without budgets. */
   turnBudget: number;
   resetsAt: string;

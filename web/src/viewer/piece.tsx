@@ -1,6 +1,6 @@
 // A published piece, full screen, in the same sandbox as the studio's preview.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { createPreview, type Preview } from "../preview/host.ts";
+import { createPreview, type Preview, type PreviewOptions } from "../preview/host.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { describeEvent } from "../ui/format.ts";
 import { Sheet } from "../ui/sheet.tsx";
@@ -11,13 +11,26 @@ interface PieceProps {
   handle: string;
   slug: string;
   sourceHash: string;
+  pieceArguments: Pick<PreviewOptions, "params" | "colon">;
   /** What the live channel last sent; it takes the place of the published source. */
   live?: string;
   /** Framed by another page: the piece alone, and it does not take the focus. */
   embedded: boolean;
 }
 
-function useRunningPiece(name: string, source: string | undefined, embedded: boolean) {
+/** A piece may jump to another public piece on this site, and nowhere else. */
+function jump(handle: string, target: string): void {
+  const [, owner = handle, slug, rest = ""] = target.match(/^(?:@(\w[\w.]*)\/)?([\w-]+)([:~ ].*)?$/) ?? [];
+  if (slug)
+    location.assign(`/@${owner}/${slug}${encodeURIComponent(rest.replaceAll(" ", "~"))}${location.search}`);
+}
+
+function useRunningPiece(
+  name: string,
+  source: string | undefined,
+  embedded: boolean,
+  options: PreviewOptions,
+) {
   const canvas = useRef<HTMLDivElement>(null);
   const preview = useRef<Preview>(null);
   const loads = useRef(0);
@@ -25,7 +38,7 @@ function useRunningPiece(name: string, source: string | undefined, embedded: boo
   const [fault, setFault] = useState("");
 
   useLayoutEffect(() => {
-    const created = createPreview(canvas.current as HTMLElement);
+    const created = createPreview(canvas.current as HTMLElement, options);
     preview.current = created;
     created.on((event) => {
       if (event.requestID !== loads.current) return;
@@ -51,7 +64,7 @@ function useRunningPiece(name: string, source: string | undefined, embedded: boo
   return { canvas, status, fault };
 }
 
-export function PiecePage({ handle, slug, sourceHash, embedded, live }: PieceProps) {
+export function PiecePage({ handle, slug, sourceHash, embedded, live, pieceArguments }: PieceProps) {
   const name = `${handle}/${slug}`;
   // The hash in the query keeps a cache from serving an earlier version.
   const { value: published, error } = useLoaded(
@@ -59,7 +72,10 @@ export function PiecePage({ handle, slug, sourceHash, embedded, live }: PiecePro
     [],
   );
   const source = live ?? published;
-  const { canvas, status, fault } = useRunningPiece(name, source, embedded);
+  const { canvas, status, fault } = useRunningPiece(name, source, embedded, {
+    ...pieceArguments,
+    onJump: (target) => jump(handle, target),
+  });
   const [reading, setReading] = useState(false);
   const problem = source === undefined ? error?.message : fault;
   return (

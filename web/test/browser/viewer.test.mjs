@@ -88,3 +88,29 @@ test("a published piece that throws says where", async (t) => {
   await page.goto(url);
   assert.match(await page.getByRole("alert").textContent(), /failed: line 2: .*missing/);
 });
+
+test("a piece gets the words in its address, and can jump only to another piece", async (t) => {
+  const target = await published(
+    t,
+    "target",
+    "export function paint({ wipe, colon, params }) { wipe(+colon[0], +params[0], +params[1]); }",
+  );
+  const { url } = await published(
+    t,
+    "leaper",
+    `export function act({ event, jump }) {
+  if (event.is("keyboard:down:x")) jump("//example.invalid/");
+  if (event.is("keyboard:down:j")) jump("@target/${target.slug}:10 20 30");
+}
+export function paint({ wipe }) { wipe(1, 2, 3); }`,
+  );
+  const page = await visitor(t);
+  await page.goto(url);
+  await showsColour(page, [1, 2, 3]);
+  await page.keyboard.press("x");
+  await page.waitForTimeout(1500);
+  assert.equal(page.url(), url);
+  await page.keyboard.press("j", { delay: 50 });
+  await page.waitForURL(/@target/);
+  await showsColour(page, [10, 20, 30]);
+});

@@ -48,7 +48,7 @@ export function Braincells() {
   const { run, pending, problem } = useAction();
   useEffect(() => void run(() => session.refreshCredits()), []);
   if (!credits) return problem;
-  const { remaining, limit, purchased, held, resetsAt, offer } = credits;
+  const { remaining, limit, purchased, held, owed, resetsAt, offer } = credits;
   const buy = async () => location.assign((await session.checkout()).url);
   return (
     <>
@@ -56,6 +56,9 @@ export function Braincells() {
         <Figure name="Free today" value={remaining} note={`of ${count(limit)}, until ${when(resetsAt)}`} />
         <Figure name="Purchased" value={purchased} note="spent once the free ones are gone" />
         <Figure name="Held" value={held} note="set aside for requests under way" />
+        {owed > 0 && (
+          <Figure name="Owed" value={owed} note="refunded after it was spent; a purchase pays it first" />
+        )}
       </dl>
       {offer && (
         <div>
