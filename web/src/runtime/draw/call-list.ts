@@ -7,6 +7,8 @@ const MOST_ARGUMENTS = 8;
 const argumentLists = Array.from({ length: MOST_ARGUMENTS + 1 }, (_, length): unknown[] =>
   Array.from({ length }),
 );
+/** For calls with only numbers, each of which an ordinary array would box. They are read as such arrays are. */
+const numberLists = argumentLists.map(({ length }) => new Float64Array(length));
 
 /**
  * Recorded calls, packed as numbers. A piece may make a million in a frame, and keeping an array for
@@ -47,10 +49,16 @@ export class CallList {
     for (let next = 0, nextOther = 0; next < used; ) {
       const position = next++;
       const header = numbers[position] | 0;
-      const args = argumentLists[(header >> 8) & 0xff];
-      for (let i = 0; i < args.length; i++)
-        args[i] = header & (1 << i) ? others[nextOther++] : numbers[next++];
-      visit(header >> 16, args, position);
+      const count = (header >> 8) & 0xff;
+      if ((header & 0xff) === 0) {
+        const args = numberLists[count];
+        for (let i = 0; i < args.length; i++) args[i] = numbers[next++];
+        visit(header >> 16, args as unknown as Arguments, position);
+      } else {
+        const args = argumentLists[count];
+        for (let i = 0; i < count; i++) args[i] = header & (1 << i) ? others[nextOther++] : numbers[next++];
+        visit(header >> 16, args, position);
+      }
     }
   }
 
