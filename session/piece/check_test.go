@@ -94,6 +94,7 @@ func TestModernJavaScriptPasses(t *testing.T) {
 		"if (a) /[/(]'/.test(b); let c = (a) / 2 / 3, d = /(?<n>a)\\)/dgs, e = /[[a]--[(]]/v;\n{}\n/'/.test(e);",
 		"try {} catch { } finally {} try {} catch (e) { var e; } var v; var v; function f() { function g() {} function g() {} }",
 		"const a = 1; if (a) { function a() {} a(); } function f() { { function b() {} } let b; }",
+		"const f = () => {} // no semicolon\n[1].map(f)\nconst g = a => {}\n(g)()",
 		"let of, async, get, set, from, as; ({ get, set, static: 1, await: 2, class: 3 }).let;",
 		"let a = [, 1, , -2, ...b, new C(), typeof d, `e`, [], {}, () => 1, function f() {}, class {}, { 'g': 1 }, async h => 1];",
 		"let a = '\\0 \\x41 \\u0041 \\u{1F331} \\\\1', b = String.raw`\\1${`${a}`}`, π = 3, 色 = 1;",
@@ -155,6 +156,10 @@ func TestWarnings(t *testing.T) {
 		{inPaint("num.▸randint(3);"), "did you mean num.randInt?"},
 		{inPaint("ink(▸`hsl(${1}, 5%, 5%)`);"), "num.hslToRgb"},
 		{inPaint("ink(▸'#f0a');"), "six digits"},
+		{inPaint("ink(▸'0x00ff00');"), "six digits"},
+		{inPaint("ink(▸'Turqoise', 128);"), "did you mean turquoise?"},
+		{inPaint("wipe(▸'fade:navy-sunset:vertical');"), `no colour "sunset"`},
+		{inPaint("ink(▸'c128');"), "pass r, g, b"},
 		{inPaint("wipe(▸'#00ff00');"), "other than 0"},
 		{inPaint("ink(▸0x0000ff);"), "grey"},
 		{inPaint("ink(255, 0, 0, ▸0.2);"), "write 51"},
@@ -180,6 +185,7 @@ func TestWarnings(t *testing.T) {
 func goodPieces() []string {
 	sources := []string{
 		Starter,
+		"function paint({ ink }) { ink('DarkBrown').ink('c127').ink('ff8000').ink('0xFF8000').ink('erase', 9).ink('fade:red-#ff0080:-45'); }",
 		"function paint({ ink, net, extra = 1, later }) { ink('red', 0.5).box(extra, 2, 3, 'outline:2*center'); }",
 		"export function paint(api) { api.mine = 1; api.mine; api.newer?.(); api.store.anything; api.params.length; }",
 		"function paint({ pen, circle }) { if (pen) circle(pen.x, pen.y, 3, 'fill'); }",

@@ -21,7 +21,7 @@ const (
 	maxUnsureBrackets = 1500
 )
 
-const maxHiddenNames = 8
+const maxRetries = 8
 
 // script is a source being checked.
 type script struct {
@@ -54,7 +54,7 @@ func (s *script) parse(source string) bool {
 	module, at, message := s.parseModule()
 	// The parser hoists a function out of its block, as in a script, and so may see a clash that a
 	// module does not have. Hide the name from it; checkDeclarations finds the real clashes.
-	for tries := 0; module == nil && tries < maxHiddenNames && s.hideFunctionsClashingIn(message); tries++ {
+	for tries := 0; module == nil && tries < maxRetries && (s.hideFunctionsClashingIn(message) || s.insertSemicolon(at)); tries++ {
 		module, at, message = s.parseModule()
 	}
 	copy(s.source, source)
@@ -91,6 +91,20 @@ func (s *script) hideFunctionsClashingIn(message string) (hidden bool) {
 		}
 	}
 	return hidden
+}
+
+// insertSemicolon adds the one that the language implies, and the parser does not, between an arrow
+// function's body and a bracket that starts the next line.
+func (s *script) insertSemicolon(at int) (inserted bool) {
+	for i := 1; i < len(s.tokens); i++ {
+		before, t := s.tokens[i-1], s.tokens[i]
+		if t.Start == at && t.startsLine && (t.Type == js.OpenParenToken || t.Type == js.OpenBracketToken) &&
+			before.Type == js.CloseBraceToken && s.source[before.End] <= ' ' {
+			s.source[before.End] = ';'
+			return true
+		}
+	}
+	return false
 }
 
 // scan fills in the tokens, and returns where the nesting gets too deep, or -1.

@@ -73,8 +73,8 @@ func (u *usage) checkColor(arguments []*node) {
 		u.report(first.at, `"hsl(…)" is not a colour here: pass num.hslToRgb(h, s, l)`)
 	case strings.HasPrefix(text, "rgb"):
 		u.report(first.at, `"rgb(…)" is not a colour here: pass r, g, b and alpha as numbers from 0 to 255`)
-	case isText && strings.HasPrefix(text, "#") && (len(text) != len("#rrggbb") || text[1] == '0'):
-		u.report(first.at, "%q comes out random, as hex needs six digits and a first one other than 0: pass r, g, b as numbers", text)
+	case isText && len(arguments) < 3:
+		u.checkColorString(first.at, text)
 	case len(arguments) == 1 && strings.HasPrefix(first.literal(), "0x0000") && strings.Trim(first.literal()[2:], "0") != "":
 		u.report(first.at, "%s is a grey, like any number up to 255: pass r, g, b", first.literal())
 	}

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { isColorName } from "../../src/runtime/draw/color.ts";
+import { namedColors } from "../../src/runtime/draw/color-names.ts";
+import { createSound } from "../../src/sound/api.ts";
+import { createStore } from "../../src/worker/store.ts";
 import { startPiece } from "../support/piece.mjs";
 
 const table = JSON.parse(readFileSync(new URL("../../../session/piece/api.json", import.meta.url)));
@@ -41,6 +45,23 @@ test("every name on the API is in the table", () => {
     names.filter((name) => !listed.has(name)),
     [],
   );
+});
+
+test("the table has the names of sound and store", () => {
+  const store = Object.getPrototypeOf(createStore({ saved: [], remembered: [] }).api);
+  const names = Object.entries({ sound: createSound().api, store }).flatMap(([owner, object]) =>
+    Object.keys(object).map((key) => `${owner}.${key}`),
+  );
+  const listed = members.map(({ name }) => name).filter((name) => fromHost.test(name));
+  assert.deepEqual(names.sort(), listed.sort());
+});
+
+test("the source check knows the same colour names", () => {
+  const listed = readFileSync(new URL("../../../session/piece/colors.txt", import.meta.url), "utf8").match(
+    /\w+/g,
+  );
+  const unlisted = [...namedColors.keys()].filter((name) => !listed.includes(name) && !/^c\d+$/.test(name));
+  assert.deepEqual([unlisted, listed.filter((name) => !isColorName(name))], [[], []]);
 });
 
 test("every event in the table fires, but for the gamepad's", async () => {
