@@ -1,6 +1,6 @@
 // One load of one piece: its worker, its ticks, and the moment when it may be said to have painted.
 import type { Size } from "../preview/messages.ts";
-import type { StoreChange, StoreEntry } from "../preview/store-entries.ts";
+import { areWithinBounds, STORE_FULL, type StoreChange, type StoreEntry } from "../preview/store-entries.ts";
 import type { Input } from "../runtime/index.ts";
 import type { Answer, FromWorker, Start, ToWorker } from "../worker/messages.ts";
 import { Pulse } from "./pulse.ts";
@@ -95,8 +95,8 @@ export class Run {
   }
 
   #hear(message: FromWorker): void {
-    const { reporter, save } = this.services;
-    if ("saves" in message && message.saves.length > 0) save(message.saves);
+    const { reporter } = this.services;
+    if ("saves" in message && message.saves.length > 0) this.#save(message.saves);
     if (message.type === "left") this.#onLeft?.(message.remembered);
     if (this.#state === "over") return;
 
@@ -111,6 +111,11 @@ export class Run {
       if (message.fatal || this.#state === "starting") this.#kill();
       reporter.problem("failed", message.event);
     }
+  }
+
+  #save(changes: StoreChange[]): void {
+    if (areWithinBounds(changes)) this.services.save(changes);
+    else this.#stop("failed", STORE_FULL);
   }
 
   #present({ picture, sounds, cursor, label, jump }: Answer): void {
@@ -155,6 +160,6 @@ export class Run {
     this.#pulse.setRunning(false);
     this.#watchdog.stop();
     this.services.speaker.silence();
-    this.services.stage.decorate("native", "");
+    this.services.stage.decorate("native", null);
   }
 }

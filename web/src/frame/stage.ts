@@ -1,11 +1,13 @@
 // The canvas: what is on show, whose it is, and where it lies in the frame.
 import type { Size } from "../preview/messages.ts";
 import type { Frame, Identity } from "../preview/port.ts";
+import type { Label } from "../runtime/index.ts";
 import type { Picture } from "../worker/messages.ts";
 
 const CSS_PIXELS_PER_PIXEL = 2;
 /** Pixels grow on a very large screen, so that the buffer stays within the runtime's limit. */
 const LONGEST_AUTOMATIC_SIDE = 2048;
+const MAX_LABEL_LENGTH = 200;
 
 const cursors: Record<string, string> = { none: "none", precise: "crosshair" };
 
@@ -56,9 +58,17 @@ export class Stage {
   }
 
   /** The label lies over the picture and is no part of it, so a blank frame measures as blank. */
-  decorate(cursor: string, label: string): void {
+  decorate(cursor: string, label: Label | null): void {
     document.body.style.cursor = cursors[cursor] ?? "";
-    if (this.#label.textContent !== label) this.#label.textContent = label;
+    const text = String(label?.text ?? "").slice(0, MAX_LABEL_LENGTH);
+    if (this.#label.textContent !== text) this.#label.textContent = text;
+    if (!label) return;
+    const [red, green, blue, alpha] = label.color;
+    Object.assign(this.#label.style, {
+      color: `rgb(${red} ${green} ${blue} / ${alpha / 255})`,
+      left: `${label.x * CSS_PIXELS_PER_PIXEL}px`,
+      top: `${label.y * CSS_PIXELS_PER_PIXEL}px`,
+    });
   }
 
   toBuffer({ clientX, clientY }: MouseEvent): { x: number; y: number } {

@@ -5,12 +5,13 @@ import * as geo from "./helpers/geo.ts";
 import * as help from "./helpers/help.ts";
 import * as num from "./helpers/num.ts";
 import { TextButton } from "./helpers/text-button.ts";
+import { readLabel } from "./label.ts";
 import type { MissingNames } from "./missing-names.ts";
 import { type Pacing, SIMS_PER_SECOND } from "./pacing.ts";
 import type { Pens } from "./pens.ts";
 import { CELL_HEIGHT, CELL_WIDTH } from "./text/font.ts";
-import { createText, plainText } from "./text/measure.ts";
-import type { RuntimeHost } from "./types.ts";
+import { createText } from "./text/measure.ts";
+import type { Label, RuntimeHost } from "./types.ts";
 
 export interface ApiParts {
   host: RuntimeHost;
@@ -18,7 +19,7 @@ export interface ApiParts {
   pacing: Pacing;
   pens: Pens;
   missing: MissingNames;
-  setLabel(label: string | null): void;
+  setLabel(label: Label | null): void;
 }
 
 /** Builds the object that hooks receive: one for boot and paint, which have a few more names, one for the rest. */
@@ -29,7 +30,7 @@ export function createApis({ host, display, pacing, pens, missing, setLabel }: A
     display.setResolution(width, height);
     return paintApi;
   };
-  const hud = { label: (label?: unknown) => setLabel(plainText(label) || null) };
+  const hud = { label: (...args: unknown[]) => setLabel(readLabel(...args)) };
   // With no network to ask for the server's time, the clock stays the local one.
   const clock = { time: () => new Date(), resync: () => {} };
   const text = createText(display.buffer);
@@ -64,7 +65,7 @@ export function createApis({ host, display, pacing, pens, missing, setLabel }: A
     params: [...host.params],
     colon: [...host.colon],
     dark: host.dark,
-    sound: host.sound,
+    sound: missing.watch(host.sound, "sound."),
     store: host.store,
   };
 

@@ -8,11 +8,17 @@ const hookDeclaration =
 /** Exports the hooks that a piece only declares. It appends, so every line and column stays. */
 export function withAutomaticExports(source: string): string {
   // Most pieces are settled by a glance, and starting the tokenizer would delay their first frame.
-  if (unindentedExportList.test(source) || source.search(hookDeclaration) < 0) return source;
+  if (endsWithExportList(source) || source.search(hookDeclaration) < 0) return source;
   const code = topLevelCode(source);
   if (exportList.test(code)) return source;
   const names = new Set(Array.from(code.matchAll(hookDeclaration), (match) => match[1]));
   return names.size === 0 ? source : `${source}\nexport { ${[...names].join(", ")} };\n`;
+}
+
+/** An unindented list is surely code when no comment or template closes after it. */
+function endsWithExportList(source: string): boolean {
+  const start = source.search(unindentedExportList);
+  return start >= 0 && !/\*\/|`/.test(source.slice(start));
 }
 
 /** The source without comments, literals and the insides of braces, where a hook's name means nothing. */

@@ -3,4 +3,4 @@
 export { withAutomaticExports } from "./automatic-exports.ts";
 export { createRuntime } from "./lifecycle.ts";
 export { LimitError } from "./limits.ts";
-export type { Input, PixelBuffer, Runtime, RuntimeHost } from "./types.ts";
+export type { Input, Label, PixelBuffer, Runtime, RuntimeHost } from "./types.ts";

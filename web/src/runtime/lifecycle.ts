@@ -2,11 +2,12 @@ import { createApis } from "./api.ts";
 import { Display } from "./display.ts";
 import type { Api } from "./draw/painter.ts";
 import { keyEvent, namedEvent, type PieceEvent } from "./events.ts";
+import { readLabel } from "./label.ts";
 import { LimitError } from "./limits.ts";
 import { MissingNames } from "./missing-names.ts";
 import { Pacing } from "./pacing.ts";
 import { Pens } from "./pens.ts";
-import type { Input, Runtime, RuntimeHost } from "./types.ts";
+import type { Input, Label, Runtime, RuntimeHost } from "./types.ts";
 import type { Fields } from "./values.ts";
 
 /** Input that waits longer than this many events, as in a paused piece, is dropped oldest first. */
@@ -19,7 +20,7 @@ export function createRuntime(host: RuntimeHost): Runtime {
 }
 
 class Piece implements Runtime {
-  label: string | null;
+  label: Label | null;
   private stage: "booting" | "booted" | "painted" | "stopped" = "booting";
   private hooks: Fields = {};
   private inputs: Input[] = [];
@@ -32,10 +33,10 @@ class Piece implements Runtime {
   private readonly apis: ReturnType<typeof createApis>;
 
   constructor(private readonly host: RuntimeHost) {
-    this.label = host.name;
+    this.label = readLabel(host.name);
     this.display = new Display(host.width, host.height);
     const { display, pacing, pens, missing } = this;
-    const setLabel = (label: string | null) => {
+    const setLabel = (label: Label | null) => {
       if (!this.hooks.nohud) this.label = label;
     };
     this.apis = createApis({ host, display, pacing, pens, missing, setLabel });

@@ -39,7 +39,9 @@ export class MissingNames {
     const named = [...this.asked].filter((name) => words.has(lastPart(name)));
     const suspects = named.length > 0 ? named : [...this.asked].filter((name) => !this.isOnlyListed(name));
     if (suspects.length === 0) return;
-    error.message += `. The piece asks for ${suspects.join(", ")}, which this runtime does not have`;
+    const hint = `The piece asks for ${suspects.join(", ")}, which this runtime does not have`;
+    // Assigning would throw if the piece froze its error.
+    Reflect.set(error, "message", `${error.message}. ${hint}`);
   }
 
   /** Whether the hooks that mention a name do so once, in a list such as `{ ink, net }`. */

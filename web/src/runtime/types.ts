@@ -10,6 +10,12 @@ export interface Point {
   y: number;
 }
 
+export interface Label extends Point {
+  text: string;
+  /** Red, green, blue and alpha, from 0 to 255. */
+  color: number[];
+}
+
 export interface RuntimeHost {
   width: number;
   height: number;
@@ -17,7 +23,7 @@ export interface RuntimeHost {
   colon: string[];
   dark: boolean;
   name: string;
-  /** Handed to the piece as it is, like `store`. */
+  /** Handed to the piece itself, like `store`, and not as a copy. */
   sound: object;
   store: object;
   /** A hook threw. After a LimitError the piece is stopped. */
@@ -68,5 +74,5 @@ export interface Runtime {
   readonly screen: PixelBuffer;
   readonly fixedSize: boolean;
   /** The name for the host to show over the top left corner, or null when the piece hides it. */
-  readonly label: string | null;
+  readonly label: Label | null;
 }

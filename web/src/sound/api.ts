@@ -6,6 +6,8 @@ import { frequency, noteName } from "./pitch.ts";
 
 /** A beat is noticed up to a frame late. Its notes sound this long after it, which evens them out. */
 const BEAT_LATENCY = 0.035;
+/** AC has these types, so a piece that asks for one is not broken. They need sound that we cannot make. */
+const silentTypes: unknown[] = ["custom", "sample"];
 
 export function createSound() {
   let commands: SoundCommand[] = [];
@@ -17,12 +19,21 @@ export function createSound() {
   let bpm = 120;
   let lastBeat: number | null = null;
   let delay = 0;
+  const announced = new Set<unknown>();
+
+  function announceSilence(type: unknown): void {
+    if (!announced.has(type))
+      console.error(`sound.synth cannot play the type "${type}" here, so it is silent.`);
+    announced.add(type);
+  }
 
   function synth(options?: Options | null) {
-    const note = readNote(options ?? {}, bpm);
+    const silent = silentTypes.includes(options?.type);
+    if (silent) announceSilence(options?.type);
+    const note = readNote(silent ? { ...options, type: "sine" } : (options ?? {}), bpm);
     const id = nextID++;
     const startedAt = time;
-    let sounding = starts++ < MAX_STARTS_PER_FRAME;
+    let sounding = !silent && starts++ < MAX_STARTS_PER_FRAME;
     if (sounding) commands.push({ type: "play", id, delay, note });
     const glideTo = (kind: string, glide: Glide) =>
       sounding && glides.set(`${id} ${kind}`, { type: "update", id, delay, glide });

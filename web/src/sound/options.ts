@@ -43,7 +43,7 @@ function settings(value: unknown, main: string): Options | null {
 }
 
 function durationOf({ duration, beats }: Options, bpm: number): number {
-  const given = beats === undefined ? duration : (Number(beats) * 60) / bpm;
+  const given = beats === undefined || beats === null ? duration : (Number(beats) * 60) / bpm;
   return given === "🔁" || given === Number.POSITIVE_INFINITY
     ? Number.POSITIVE_INFINITY
     : seconds(given, 0.1);

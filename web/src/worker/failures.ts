@@ -28,6 +28,8 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
   const seen = new Set<string>();
   let pieceURL = "blob:";
   let failed = false;
+  // Not `seen.size`, which the piece can patch.
+  let reported = 0;
   let loadError: unknown;
   // Deep enough to get past the runtime's own frames.
   Error.stackTraceLimit = 40;
@@ -44,7 +46,8 @@ export function watchFailures(send: Send, flushLogs: () => void): Failures {
     const message = IMPORT_REFUSED.test(text) ? NO_IMPORTS : text.replaceAll(pieceURL, "the piece");
     const place = placeInStack(error) ?? fallback;
     const key = `${place?.line} ${message}`;
-    if (failed && !fatal && (seen.has(key) || seen.size >= MAX_ERRORS)) return;
+    if (failed && !fatal && (seen.has(key) || reported >= MAX_ERRORS)) return;
+    reported++;
     seen.add(key);
     flushLogs();
     send({ type: "error", event: { level: "error", message, at: now(), ...place }, fatal });

@@ -3,7 +3,7 @@
 import type { Size, Surroundings } from "../preview/messages.ts";
 import type { ConsoleEvent } from "../preview/port.ts";
 import type { StoreChange, StoreEntry } from "../preview/store-entries.ts";
-import type { Input } from "../runtime/index.ts";
+import type { Input, Label } from "../runtime/index.ts";
 import type { SoundCommand } from "../sound/commands.ts";
 
 export interface StoreContents {
@@ -40,7 +40,7 @@ export interface Answer {
   sounds: SoundCommand[];
   saves: StoreChange[];
   cursor: string;
-  label: string;
+  label: Label | null;
   jump: string | null;
 }
 

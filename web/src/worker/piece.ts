@@ -7,7 +7,6 @@ import type { Send } from "./line.ts";
 import type { Picture, Start } from "./messages.ts";
 import { createStore } from "./store.ts";
 
-const MAX_LABEL_LENGTH = 200;
 /** A tick waits this long for boot, so that the first frame needs no further message. */
 const HOLD_TICK_MS = 100;
 
@@ -81,7 +80,7 @@ export function startPiece(start: Start, { send, flushLogs, failures }: Reportin
 
   function answer(picture: Picture | null): void {
     flushLogs();
-    const label = String(runtime.label ?? "").slice(0, MAX_LABEL_LENGTH);
+    const { label } = runtime;
     const effects = { sounds: sound.takeCommands(), saves: store.takeChanges(), cursor, label, jump };
     jump = null;
     send({ type: "answer", picture, ...effects }, picture ? [picture.pixels] : undefined);

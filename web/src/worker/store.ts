@@ -2,6 +2,7 @@
 import {
   entrySize,
   MAX_STORE_CHARACTERS,
+  STORE_FULL,
   type StoreChange,
   type StoreEntry,
   storeSize,
@@ -31,22 +32,20 @@ function decode(json: string): unknown {
 
 export function createStore(contents: StoreContents) {
   const saved = new Map(contents.saved);
-  const unsent = new Map<string, string | null>();
+  /** For each key that differs from what was last sent, what that was. */
+  const lastSent = new Map<string, string | undefined>();
   let size = storeSize(saved);
 
   function save(key: string, json: string | undefined): void {
     const old = saved.get(key);
     if (old === json) return;
     const next = size - (old ? entrySize(key, old) : 0) + (json ? entrySize(key, json) : 0);
-    if (next > MAX_STORE_CHARACTERS) {
-      throw new LimitError(
-        `store.persist: a piece's store holds at most ${MAX_STORE_CHARACTERS} characters.`,
-      );
-    }
+    if (next > MAX_STORE_CHARACTERS) throw new LimitError(STORE_FULL);
     size = next;
     if (json) saved.set(key, json);
     else saved.delete(key);
-    unsent.set(key, json ?? null);
+    if (!lastSent.has(key)) lastSent.set(key, old);
+    else if (lastSent.get(key) === json) lastSent.delete(key);
   }
 
   // The methods are inherited, so that only the piece's own keys are listed.
@@ -65,8 +64,8 @@ export function createStore(contents: StoreContents) {
   return {
     api,
     takeChanges(): StoreChange[] {
-      const changes = [...unsent];
-      unsent.clear();
+      const changes = [...lastSent.keys()].map((key): StoreChange => [key, saved.get(key) ?? null]);
+      lastSent.clear();
       return changes;
     },
     /** What the next revision finds in its store: the values that are JSON and fit. */

@@ -85,12 +85,32 @@ test("a flood or an outsize request stops the piece with a message", async (t) =
     ["function paint({ plot }) { for (;;) plot(1, 1); }", /Too many drawing calls/],
     ["function boot({ resolution }) { resolution(100000); }", /too large/],
     ["function boot({ store }) { store.a = 'x'.repeat(3e6); store.persist('a'); }", /store holds at most/],
+    [
+      "function boot({ store }) { JSON.stringify = () => new ArrayBuffer(3e6); store.persist('a'); }",
+      /store holds at most/,
+    ],
   ];
   for (const [source, message] of floods) {
     const { kind, event } = await run(page, source);
     assert.equal(kind, "failed", source);
     assert.match(event.message, message);
   }
+});
+
+test("a piece cannot flood the page with errors", async (t) => {
+  const page = await rig.open(t);
+  await run(
+    page,
+    `Set.prototype.add = () => {};
+function sim({ simCount }) {
+  if (simCount !== 1n) return;
+  for (let i = 0; i < 500; i++) reportError(i);
+  console.log("thrown");
+}`,
+  );
+  await logged(page, "thrown");
+  const errors = await page.evaluate(() => current().filter(({ event }) => event?.level === "error").length);
+  assert.equal(errors, 20);
 });
 
 test("a piece that logs, posts and plays on every frame runs on, and is heard in batches", async (t) => {

@@ -94,13 +94,14 @@ test("params, cursor, label and jump pass between the piece and the page", async
   const page = await rig.open(t);
   await run(
     page,
-    `function boot({ cursor, hud, jump, params }) { cursor("precise"); hud.label("<b>" + params[0]); jump("next"); }
+    `function boot({ cursor, hud, jump, params }) { cursor("precise"); hud.label("<b>" + params[0], "red", [4, 0]); jump("next"); }
 function paint() {}`,
   );
   await page.waitForFunction(() => jumps.length > 0);
   assert.deepEqual(await page.evaluate(() => jumps), ["next"]);
-  const inside = await page
-    .frames()[1]
-    .evaluate(() => [document.body.style.cursor, document.querySelector("p").textContent]);
-  assert.deepEqual(inside, ["crosshair", "<b>one"]);
+  const inside = await page.frames()[1].evaluate(() => {
+    const { textContent, style, offsetLeft, offsetTop } = document.querySelector("p");
+    return [document.body.style.cursor, textContent, style.color, offsetLeft, offsetTop];
+  });
+  assert.deepEqual(inside, ["crosshair", "<b>one", "rgb(255, 0, 0)", 20, 12]);
 });

@@ -138,6 +138,12 @@ test("a button's callbacks", async () => {
   );
 });
 
+test("a finger that slid onto a button stays over it, whatever other fingers do", async () => {
+  const slide = [finger(7, "down", 20, 1), finger(9, "down", 30, 1), finger(7, "move", 1, 1)];
+  const meanwhile = [finger(9, "move", 31, 1), finger(7, "move", 2, 1), finger(9, "up", 31, 1)];
+  assert.equal(await buttonCalls([...slide, ...meanwhile, finger(7, "move", 20, 1)]), "over out");
+});
+
 test("a function given to a button means push", async () => {
   let [button, pushes] = [undefined, 0];
   await send([mouse("down", 1, 1), mouse("up", 1, 1)], ({ ui, event }) => {

@@ -17,6 +17,8 @@ test("unindented hooks are exported unless there is an export list", async () =>
     "export const nohud = true;\nexport function sim() {}\nfunction act () {}": "act nohud sim",
     "function paint() {}\nfunction sim() {}\nexport { sim };": "sim",
     "function paint() {}\n  function sim() {}": "paint",
+    "function paint() {}\n/*\nexport { sim };\n*/": "paint",
+    "function paint() {}\nconst s = `\nexport { sim };`;": "paint",
     "function paint() {}\n// export { paint };\nconst s = 'export {', r = /[{]/;\nfunction act() {}":
       "act paint",
     "/*\nfunction sim() {}\n*/\nconst s = `\nfunction act() {}`;\nfunction paint() {\nfunction beat() {}\n}":
@@ -201,8 +203,13 @@ test("the label is text for the host, never pixels", async () => {
     assert.match(rowsOf(piece.runtime.screen).join(""), /^\.+$/);
     return piece.runtime.label;
   };
-  assert.equal(await labelOf({}), "piece");
-  assert.equal(await labelOf({ boot: ({ hud }) => hud.label("\\blue\\mine", "red") }), "mine");
+  assert.deepEqual(await labelOf({}), { text: "piece", color: [255, 255, 255, 255], x: 6, y: 6 });
+  assert.deepEqual(await labelOf({ boot: ({ hud }) => hud.label("\\blue\\mine", "red", { x: 3, y: -2 }) }), {
+    text: "mine",
+    color: [255, 0, 0, 255],
+    x: 9,
+    y: 4,
+  });
   assert.equal(await labelOf({ boot: ({ hud }) => hud.label() }), null);
   assert.equal(await labelOf({ nohud: true }), null);
 });
@@ -235,6 +242,8 @@ test("using a name we lack gives an error that names it, at the piece's line", a
     "({ Form }) {\nnew Form();": "Form",
     "({ ink }) {\nink(0).sparkle();": "sparkle",
     "({ num, video }) {\nnum.simplex(1);": "num.simplex",
+    "({ sound }) {\nsound.microphone.connect();": "sound.microphone",
+    "({ sound: { speaker } }) {\nspeaker.poll();": "sound.speaker",
     "({ painting }) {\npainting(1, 1, (p) => p.sparkle());": "sparkle",
   };
   for (const [use, name] of Object.entries(uses)) {
@@ -256,6 +265,12 @@ test("destructuring or testing for a name we lack is harmless", async () => {
 test("a name that is only destructured is not blamed for another mistake", async () => {
   const { message } = await firstError("function paint({ net, pen }) {\npen.x;\n}");
   assert.doesNotMatch(message, /net/);
+});
+
+test("an error that cannot be changed is reported as it is", async () => {
+  const source =
+    "function paint({ net }) {\nif (!net) throw Object.freeze(new TypeError('net is undefined'));\n}";
+  assert.deepEqual(await firstError(source), { message: "net is undefined", line: 2 });
 });
 
 test("a queued call that fails names itself and points at its line", async () => {

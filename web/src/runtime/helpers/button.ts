@@ -12,7 +12,7 @@ export class Button {
   down = false;
   over = false;
   disabled = false;
-  /** The pointer that holds it, so that another finger lifting elsewhere does not let go. */
+  /** The pointer that holds it or slid onto it, so that another finger elsewhere changes nothing. */
   #holder: unknown;
   #hovered = false;
 
@@ -28,7 +28,8 @@ export class Button {
     if (this.disabled) return;
     const callbacks = typeof given === "function" ? { push: given } : given;
     const inside = new Box(this.box).contains({ x: Number(event.x), y: Number(event.y) });
-    const mine = !this.down || this.#holder === undefined || this.#holder === event.pointer;
+    const isFree = !this.down && !this.over;
+    const mine = isFree || this.#holder === undefined || this.#holder === event.pointer;
     if (event.is("touch:any") && inside && !this.down) this.#press(event, callbacks);
     else if (event.is("draw:any") && mine) this.#drag(event, inside, callbacks);
     else if (event.is("lift:any") && mine) this.#release(inside, callbacks);
