@@ -127,6 +127,8 @@ func (m *model) showNotebook() {
 	}
 	if notebook.Turns == 0 {
 		m.conversation.add(logoItem, "")
+	}
+	if notebook.Turns == 0 && notebook.Revision == 0 {
 		m.conversation.add(answerItem, "Describe a piece, such as “"+strings.ToLower(examples.All()[0].Prompt)+"”.")
 	}
 	m.conversation.add(noteItem, "The piece is "+m.shortPath(notebook.File)+". Save it from any editor, or /edit.")
