@@ -18,7 +18,7 @@ func (m *model) publish(slug string) tea.Cmd {
 	if slug == "" || !m.workspace.Mode().Publishes() {
 		return m.publishNow(false)
 	}
-	return m.start(&m.job, publishing, func(ctx context.Context) error { return m.session.SetSlug(ctx, slug) }, func(err error) tea.Cmd {
+	return m.start(&m.job, publishing, func(ctx context.Context) error { return m.workspace.SetSlug(ctx, slug) }, func(err error) tea.Cmd {
 		if err != nil {
 			return m.tell("", err)
 		}

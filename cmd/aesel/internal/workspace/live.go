@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"sync"
 	"sync/atomic"
 
@@ -79,6 +81,26 @@ func (w *Workspace) Unpublish(ctx context.Context) error {
 		w.live.address.Store(nil)
 	}
 	return err
+}
+
+// SetSlug moves the piece. Publishing clears an address that it has left, so only a draft that went live
+// and was never published there has to be taken down here.
+func (w *Workspace) SetSlug(ctx context.Context, slug string) error {
+	w.live.mu.Lock()
+	defer w.live.mu.Unlock()
+	user, err := w.Session.User()
+	open, state := w.current()
+	if open == nil || err != nil {
+		return cmp.Or(err, error(ErrNotReady))
+	}
+	left := state.Notebook.Slug
+	if err := w.Session.SetSlug(ctx, slug); err != nil || slug == left || !state.Server.Has("pieces") {
+		return err
+	}
+	if state.Publication != nil && path.Base(state.Publication.URL) == left {
+		return nil
+	}
+	return user.Unpublish(ctx, left, open.notebookID)
 }
 
 // Address is where anyone can see the open piece, published or live, or "".

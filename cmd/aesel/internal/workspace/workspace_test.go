@@ -199,6 +199,19 @@ func TestOpeningPublishesNothingAndLiveIsAskedFor(t *testing.T) {
 	}
 }
 
+func TestMovingLeavesNoDraftAtTheOldAddress(t *testing.T) {
+	r := newRig(t)
+	w := r.open(Mode{NoAutoPublish: true})
+	r.ask(w, func() string { return source(1, 1) })
+	r.must(w.SetLive(t.Context(), true))
+	before := r.live()
+	r.must(w.SetSlug(t.Context(), "ocean"))
+	r.must(w.Unpublish(t.Context()))
+	if before != source(1, 1) || r.live() != "" {
+		t.Errorf("the channels had %q, and still have %q", before, r.live())
+	}
+}
+
 func TestAnotherNotebooksSlugAndViewersAreLeftAlone(t *testing.T) {
 	r := newRig(t)
 	r.site.Publish(r.site.Token("ana"), "sea", source(9, 9))
