@@ -189,4 +189,8 @@ func TestAnOlderRevisionIsNotAutoPublishedAfterDamage(t *testing.T) {
 		carryOn(reloaded)
 		equal(t, "auto-publish after "+name, reloaded.Settings().AutoPublish, true)
 	}
+	reloaded := must(open(kv).Notebook(nb.ID()))
+	reloaded.Update(func(s *storage.Settings) { s.AutoPublish = false })
+	reloaded.AddRevision("private", "edit", "")
+	equal(t, "auto-publish after turning it off", reloaded.Settings().AutoPublish, false)
 }

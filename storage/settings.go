@@ -78,6 +78,7 @@ func (nb *Notebook) Settings() Settings {
 
 // headInDoubt reports whether damage may hide the latest revision. An older one must not replace the
 // public piece by itself, so auto-publish reads as off until the next revision or until it is set again.
+// An Update meanwhile stores it as it reads, or turning it off would be no change.
 func (nb *Notebook) headInDoubt() bool {
 	since := max(nb.head().ID, nb.items[settingAutoPublish].Changed)
 	for _, s := range nb.segments {
@@ -92,6 +93,9 @@ func (nb *Notebook) headInDoubt() bool {
 func (nb *Notebook) Update(change func(*Settings)) {
 	before, after := nb.Settings(), nb.Settings()
 	change(&after)
+	if !after.AutoPublish {
+		before.AutoPublish = nb.settings.AutoPublish // see headInDoubt
+	}
 	old := before.fields()
 	for i, f := range after.fields() {
 		if reflect.DeepEqual(f.pointer, old[i].pointer) {
