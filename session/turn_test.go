@@ -339,7 +339,7 @@ func TestStopDoesNotWaitForAnAccountCheck(t *testing.T) {
 		})
 		ended, began := w.begin("go"), time.Now()
 		w.Stop()
-		<-ended
+		w.refused(<-ended, "sign_in_expired")
 		w.equal("the wait", time.Since(began), time.Duration(0))
 		wait(time.Hour)
 	})
