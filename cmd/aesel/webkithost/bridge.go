@@ -79,7 +79,10 @@ func (b *bridge) hearEvent(event body) {
 	}
 }
 
-func reportStoreProblem(cause string) {
+func (b *bridge) reportStoreProblem(cause string) {
+	if cause == "" {
+		b.warned.Store(false)
+	}
 	window.CallStudio("await window.aesel.setStoreProblem(argument)", cause)
 }
 

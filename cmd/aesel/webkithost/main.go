@@ -65,18 +65,17 @@ func (f flags) run(ctx context.Context) error {
 		return cmp.Or(err, errors.New("a window is open for this site already"))
 	}
 	defer lock.Close()
-	notebooks, err := webhost.OpenNotebooks(store, reportStoreProblem)
-	if err != nil {
-		return fmt.Errorf("the notebooks cannot be read: %w", err)
-	}
 
 	b := &bridge{
-		ctx: ctx, notebooks: notebooks, account: &webhost.Account{Keeper: keeper, Open: f.open},
+		ctx: ctx, account: &webhost.Account{Keeper: keeper, Open: f.open},
 		connectionFile: cmp.Or(f.ConnectionFile, filepath.Join(data, "helper", "connection.json")),
 		runtime:        runtimeView{present: f.Runtime != ""},
 	}
+	if b.notebooks, err = webhost.OpenNotebooks(store, b.reportStoreProblem); err != nil {
+		return fmt.Errorf("the notebooks cannot be read: %w", err)
+	}
 	go closeOnSignal(b)
-	pages := webhost.Pages{Studio: studio, Site: keeper.Site(), Issuer: keeper.ClientConfig().Issuer, Seed: notebooks.Seed}
+	pages := webhost.Pages{Studio: studio, Site: keeper.Site(), Issuer: keeper.ClientConfig().Issuer, Seed: b.notebooks.Seed}
 	err = window.Run(window.Options{
 		Address: webhost.StudioAddress, DataDir: filepath.Join(dir, "view"), RuntimeAddress: f.Runtime, Automated: f.Automation,
 		Serve:         func(address string) window.Response { return window.Response(pages.Serve(address)) },
@@ -87,7 +86,7 @@ func (f flags) run(ctx context.Context) error {
 		RuntimeLoaded: b.runtime.resend,
 		Close:         func() { go b.close() },
 	})
-	return cmp.Or(err, notebooks.Flush())
+	return cmp.Or(err, b.notebooks.Flush())
 }
 
 // credentials are the terminal's, so "aesel login" signs the window in too.

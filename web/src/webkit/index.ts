@@ -16,7 +16,7 @@ export function joinHost(start: typeof startStudio, settings: Pick<Host, "site" 
     storage: hostStore(window.__aeselSeed ?? {}, (key, value) => tell({ type: "persist", key, value })),
     connect: async () => hostSignIn(aeselAccount),
     helper: aeselHost && ((call) => aeselHost.postMessage(call)),
-    createPreview: aeselPreview && (() => runtimeView(aeselPreview)),
+    createPreview: aeselPreview && ((container) => runtimeView(aeselPreview, container)),
   };
   start(host, () => {
     window.aesel.on(tell);

@@ -14,7 +14,9 @@ async function pixelsOf(base64: string) {
 }
 
 /** The host repeats that page's `aesel-preview` events on this window. */
-export function runtimeView(handler: PreviewHandler): Preview {
+export function runtimeView(handler: PreviewHandler, container: HTMLElement): Preview {
+  const note = { className: "frame-note", textContent: "The piece runs in the app's own view." };
+  container.append(Object.assign(document.createElement("p"), note));
   const port = wrapACRuntime({
     send: (message) => void handler.postMessage({ method: "send", message }),
     listen: (hear) => addEventListener("aesel-preview", (event) => hear((event as CustomEvent).detail)),

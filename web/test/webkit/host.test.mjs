@@ -22,13 +22,24 @@ async function signInByBrowser(host, page, link) {
   await fetch(address, { method: "POST", body: new URLSearchParams({ link }) });
 }
 
+/** In the page: keeps the type of each event that goes to the host. */
+function noteEvents() {
+  const handler = webkit.messageHandlers.aesel;
+  const send = handler.postMessage;
+  window.told = new Set();
+  handler.postMessage = (event) => told.add(event.type) && send(event);
+}
+
 test("the main flow in the host outlasts a reload and a restart, and the page gets no refresh token", async (t) => {
   const host = await useHost(t, rig);
   let page = await host.start();
   await accountIs(page, "signed-out");
   assert.equal(await page.evaluate("location.href"), "aesel://studio/");
+  await page.evaluate(noteEvents);
   await signInByBrowser(host, page, await rig.server.admin("link"));
   await makeBluePiece(page, rig.model, "native");
+  const told = await page.evaluate("[...told].sort()");
+  assert.deepEqual(told, ["delta", "entries", "entry", "persist", "state", "writing"]);
   const before = await workOf(page);
   const published = await fetch(`${rig.server.url}/media/@native/piece/${before.notebook.slug}.mjs`);
   assert.equal(await published.text(), solid(0, 0, 255));
