@@ -131,7 +131,7 @@ lint() {
     "$linter" run --build-tags webkitgtk ./cmd/aesel/webkithost/...
   fi
   say "Biome and tsc"
-  (cd web && npx biome ci --error-on-warnings . && npx tsc)
+  (cd web && npx biome ci --error-on-warnings . ../cmd/aesel/webkithost && npx tsc)
 }
 
 node_tests() {
