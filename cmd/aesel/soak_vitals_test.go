@@ -27,7 +27,7 @@ const (
 var mayGrowBy = vitals{
 	goroutines:                      40, // two for each kept connection to the provider, one for each from a caller
 	openFiles:                       40,
-	"go_memstats_heap_alloc_bytes":  4 * megabyte,
+	"go_memstats_next_gc_bytes":     6 * megabyte,  // twice the live heap, however much garbage there is
 	"process_resident_memory_bytes": 32 * megabyte, // SQLite's page caches
 }
 
@@ -58,7 +58,7 @@ func watchVitals(ctx context.Context, t *testing.T, addr string, every time.Dura
 }
 
 // wantFlat compares the lowest reading in the second quarter of the soak with that in the last, as
-// the first is warming up and the peaks are garbage. Then it waits for the process to come to rest.
+// the first is warming up and the peaks are passing load. Then it waits for the process to come to rest.
 func wantFlat(t *testing.T, idle vitals, samples []vitals, addr string) {
 	for name, allowed := range mayGrowBy {
 		var floors [4]float64
