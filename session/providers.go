@@ -1,12 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"slices"
 	"strings"
 
 	"github.com/aesthetic-computer/aesel/session/hosted"
+	"github.com/aesthetic-computer/aesel/session/nonce"
 	"github.com/aesthetic-computer/aesel/session/problem"
 	"github.com/aesthetic-computer/aesel/session/provider"
 	"github.com/aesthetic-computer/aesel/storage"
@@ -45,6 +46,17 @@ func (s *Session) providerID(d *desk) string {
 	return hosted.ID
 }
 
+// leaveAbsentProvider keeps a prompt meant for a vendor from going, unannounced, to one that charges.
+func (s *Session) leaveAbsentProvider(d *desk) error {
+	chosen := d.notebook.Settings().Provider
+	if chosen == "" || chosen == s.providerID(d) {
+		return nil
+	}
+	s.configure(d, func(settings *storage.Settings) { settings.Provider, settings.Model = hosted.ID, "" })
+	return problem.New("provider_absent",
+		"This notebook used %s, which cannot be reached now, so nothing was sent. Send it again to use hosted inference, which costs braincells.", chosen)
+}
+
 // modelID is the chosen model, or the server's default once the server no longer lists that one.
 func (s *Session) modelID(d *desk) string {
 	id, server := d.notebook.Settings().Model, s.client.Server()
@@ -70,7 +82,7 @@ func (s *Session) SetProvider(id string) error {
 		if s.turn != nil {
 			return errBusy
 		}
-		if id != s.providerID(d) {
+		if id != cmp.Or(d.notebook.Settings().Provider, hosted.ID) {
 			s.configure(d, func(settings *storage.Settings) { settings.Provider, settings.Model = id, "" })
 		}
 		return nil
@@ -96,7 +108,7 @@ type pendingApproval struct {
 
 func (t *turn) Approve(ctx context.Context, request provider.Approval) provider.Decision {
 	if request.ID == "" {
-		request.ID = rand.Text()
+		request.ID = nonce.New()
 	}
 	pending := pendingApproval{request, make(chan provider.Decision, 1)}
 	t.whileRunning(func() {

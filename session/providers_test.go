@@ -49,3 +49,14 @@ func TestVendorWaitsForApprovalAndSharesTheConversation(t *testing.T) {
 		w.equal("after another provider spoke", []any{vendor.turns[2].Resume, len(w.State().Approvals)}, []any{"", 0})
 	}, func(config *session.Config) { config.Providers = []provider.Provider{vendor} })
 }
+
+func TestPromptForAnAbsentVendorIsNotSentToHostedInferenceUnannounced(t *testing.T) {
+	onDevice(t, func(d *device) {
+		withVendor := d.open(func(config *session.Config) { config.Providers = []provider.Provider{&askingVendor{}} })
+		d.must(withVendor.SetProvider("vendor"))
+		w := d.open()
+		d.refused(w.ask("go"), "provider_absent")
+		d.equal("requests", len(d.site.inferences()), 0)
+		d.must(w.ask("go"))
+	})
+}

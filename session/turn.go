@@ -3,15 +3,14 @@ package session
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/aesthetic-computer/aesel/session/client"
 	"github.com/aesthetic-computer/aesel/session/hosted"
+	"github.com/aesthetic-computer/aesel/session/nonce"
 	"github.com/aesthetic-computer/aesel/session/problem"
 	"github.com/aesthetic-computer/aesel/session/provider"
 	"github.com/aesthetic-computer/aesel/storage"
@@ -61,9 +60,7 @@ func (s *Session) Ask(ctx context.Context, text string) error {
 	}
 	turnCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	// Ids that begin with the time sit together in the wallet's indexes, which makes holds cheaper.
-	id := strconv.FormatInt(time.Now().UnixMilli(), 16) + "-" + rand.Text()
-	t := &turn{session: s, id: id, cancel: cancel, done: make(chan struct{})}
+	t := &turn{session: s, id: nonce.New(), cancel: cancel, done: make(chan struct{})}
 	defer close(t.done)
 	asked, err := s.claimTurn(t)
 	if err != nil {
@@ -134,6 +131,9 @@ func (s *Session) beginTurn(ctx context.Context, t *turn, d *desk, text string) 
 		return nil, context.Canceled
 	}
 	s.refresh(d.notebook)
+	if err := s.leaveAbsentProvider(d); err != nil {
+		return nil, err
+	}
 	s.commitDraft(d)
 	s.markInterrupted(d.notebook)
 	t.desk, t.notebook, t.seen, t.provider = d, d.notebook, d.workingSource(), s.providerID(d)

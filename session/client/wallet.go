@@ -2,10 +2,10 @@ package client
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"net/url"
 
+	"github.com/aesthetic-computer/aesel/session/nonce"
 	"github.com/aesthetic-computer/aesel/session/problem"
 )
 
@@ -92,7 +92,7 @@ func (u *User) Checkout(ctx context.Context) (checkout Checkout, err error) {
 	if credits.Offer == nil {
 		return checkout, problem.New("no_offer", "This server does not sell braincells. Ask its operator for more.")
 	}
-	order := map[string]string{"pack": credits.Offer.ID, "requestId": rand.Text()}
+	order := map[string]string{"pack": credits.Offer.ID, "requestId": nonce.New()}
 	if err := u.Call(ctx, "POST", "/api/easel-checkout", order, &checkout); err != nil {
 		return checkout, err
 	}

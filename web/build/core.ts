@@ -29,13 +29,36 @@ function sourcesIn(dir: string): string {
     .join("");
 }
 
+// Inlining makes code larger. These packages are on no hot path, so they do without it.
+const module = "github.com/aesthetic-computer/aesel";
+const coldPackages = [
+  ...["", "/client", "/hosted", "/helperclient", "/piece", "/messages"].map(
+    (name) => `${module}/session${name}`,
+  ),
+  ...[
+    `${module}/storage`,
+    `${module}/wasm/...`,
+    "github.com/aymanbagabas/go-udiff",
+    "github.com/tidwall/...",
+  ],
+  ...["context", "fmt", "log", "net/...", "os", "regexp/syntax", "time"],
+];
+
 export function buildCore(): Core {
   const [goRoot = "", goVersion] = go(["env", "GOROOT", "GOVERSION"]).split(/\r?\n/);
   const buildID = fingerprint(
     goVersion + sourcesIn(join(webDir, "../wasm")) + sourcesIn(join(webDir, "src/core")),
   );
   const output = join(cacheDir, "core.wasm");
-  go(["build", "-trimpath", `-ldflags=-s -w -X main.buildID=${buildID}`, "-o", output, "./wasm"]);
+  go([
+    "build",
+    "-trimpath",
+    ...coldPackages.map((name) => `-gcflags=${name}=-l`),
+    `-ldflags=-s -w -X main.buildID=${buildID}`,
+    "-o",
+    output,
+    "./wasm",
+  ]);
   return {
     wasm: withOneDataSegment(readFileSync(output)),
     buildID,
