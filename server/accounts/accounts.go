@@ -17,9 +17,12 @@ import (
 	"github.com/aesthetic-computer/aesel/session/piece"
 )
 
+// vouchedPrefix begins the subject of every account that the operator made, and of no other.
+const vouchedPrefix = "aesel|"
+
 // ownerSubject is fixed because browsers file notebooks by subject: the owner finds theirs even
 // after the database has been replaced.
-const ownerSubject = "aesel|owner"
+const ownerSubject = vouchedPrefix + "owner"
 
 // ErrNotFound means that no account has that subject or handle.
 var ErrNotFound = api.Refuse(http.StatusNotFound, "not_found", "There is no such account.")
@@ -81,7 +84,7 @@ func (a *Accounts) Vouch(ctx context.Context, handle string) (Account, error) {
 	err := a.db.Write(ctx, func(ctx context.Context, tx *database.Tx) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO accounts (subject, email, email_verified, handle, handle_key, created_at)
 			VALUES ($1, '', TRUE, $2, $3, $4) ON CONFLICT (handle_key) DO NOTHING`,
-			"aesel|"+strings.ToLower(rand.Text()), handle, strings.ToLower(handle), a.now().UnixMilli())
+			vouchedPrefix+strings.ToLower(rand.Text()), handle, strings.ToLower(handle), a.now().UnixMilli())
 		return err
 	})
 	if err != nil {
@@ -114,7 +117,7 @@ func (a *Accounts) SetSuspended(ctx context.Context, subject string, suspended b
 
 // AnyFromOutside says whether an outside issuer has signed anyone up.
 func AnyFromOutside(ctx context.Context, q database.Querier) (found bool, err error) {
-	err = q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM accounts WHERE subject NOT LIKE 'aesel|%')`).Scan(&found)
+	err = q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM accounts WHERE subject NOT LIKE $1)`, vouchedPrefix+"%").Scan(&found)
 	return found, err
 }
 

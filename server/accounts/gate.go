@@ -77,6 +77,9 @@ func Bearer(r *http.Request) (string, error) {
 
 // Admit returns the account of a verified identity, signing it up if it may.
 func (g *Gate) Admit(ctx context.Context, identity Identity) (Account, error) {
+	if g.OpenSignUp && strings.HasPrefix(identity.Subject, vouchedPrefix) {
+		return Account{}, ErrBadToken // an outside issuer cannot speak for the operator's accounts
+	}
 	account, err := g.Accounts.Find(ctx, identity.Subject)
 	isNew := errors.Is(err, ErrNotFound)
 	if err != nil && !isNew {

@@ -162,3 +162,10 @@ func TestSignUpListAndEmbeddedIssuerOff(t *testing.T) {
 		t.Errorf("a provider with Auth0's paths needs no bridge: %s", auth.Body)
 	}
 }
+
+func TestOutsideSubjectCannotNameAnAccountMadeByLink(t *testing.T) {
+	embedded := servertest.Start(t)
+	subject := embedded.Want(200, "GET", account, embedded.Token(""), "").Get("sub")
+	p, s := start(t, func(c *server.Config) { c.DB = embedded.Admin.DB })
+	s.Want(401, "GET", account, p.sign(jwt.MapClaims{"sub": subject, "email": "eve@example.org", "email_verified": true}), "")
+}
