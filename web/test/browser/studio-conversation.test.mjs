@@ -209,3 +209,27 @@ test("1,000 messages open and scroll a page at a time, and the reader's place ho
   assert.ok(farthestJump <= 1, `the view jumped by ${farthestJump} px`);
   await page.getByText("Prompt 0.").waitFor();
 });
+
+test("a starter prompt takes the place of another, but never of what was typed", async (t) => {
+  const page = await openStudio(t, rig);
+  const [first, second] = await page.evaluate(() => aesel.starters().map(({ prompt }) => prompt));
+  await composer(page).fill("my own words");
+  for (const prompt of [first, second]) {
+    await button(page, prompt).click();
+    await until(page, ({ notebook }, ending) => notebook.composer.endsWith(ending), prompt);
+    await nextFrames(page);
+    assert.equal(await composer(page).inputValue(), `my own words\n${prompt}`);
+  }
+});
+
+test("a prompt stopped before its turn begins goes back, ahead of what was typed since", async (t) => {
+  const page = await openStudio(t, rig);
+  await page.route("**/api/account", () => {});
+  await composer(page).fill("the first thought");
+  await composer(page).press("Enter");
+  await button(page, "Stop").waitFor();
+  await composer(page).fill("the second");
+  await composer(page).press("Escape");
+  await button(page, "Send").waitFor();
+  assert.equal(await composer(page).inputValue(), "the first thought\nthe second");
+});

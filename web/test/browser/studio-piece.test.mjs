@@ -179,3 +179,17 @@ test("the history shows a diff, previews an old revision, and restores it withou
   await button(page, /^r2/).waitFor();
   assert.equal((await stateOf(page)).notebook.source, solid(200, 0, 0));
 });
+
+test("a revision that lands above and below the cursor leaves it where it was", async (t) => {
+  const page = await openStudio(t, rig);
+  const around = (n) => `const top = ${n};\n\n// mine\n\n${solid(n, n, n)}`;
+  await runSource(page, around(1));
+  const editor = await openEditor(page);
+  await editor.getByText("// mine").click();
+  await page.keyboard.press("End");
+  rig.model.reply(write(around(22)));
+  await page.evaluate(() => aesel.ask("lighter"));
+  await page.keyboard.type(" still");
+  const { draft, source } = (await stateOf(page)).notebook;
+  assert.equal(draft ?? source, around(22).replace("mine", "mine still"));
+});

@@ -65,18 +65,14 @@ export function usePrompt(onSend: () => void) {
     sending.current = text;
     show("");
     await attempt(async () => {
-      try {
-        await session.ask(text);
-      } catch (error) {
-        const now = session.state().notebook;
-        // A turn that began tells of its own failure, in the conversation.
-        if (now?.id !== notebook.id || now.turns > notebook.turns) return;
-        change([text, field.current?.value].filter(Boolean).join("\n"));
-        throw error;
-      } finally {
-        sending.current = null;
-        link.pull();
-      }
+      const failure = await session.ask(text).catch((error: Error) => error);
+      const now = session.state().notebook;
+      // A turn that began holds its prompt, and tells of its own failure, in the conversation.
+      const unsent = now?.id === notebook.id && now.turns <= notebook.turns;
+      if (unsent) change([text, field.current?.value].filter(Boolean).join("\n"));
+      sending.current = null;
+      link.pull();
+      if (unsent && failure) throw failure;
     });
   }
 

@@ -8,8 +8,11 @@ export function Welcome() {
   const { session, attempt } = useStudio();
   const starters = useMemo(() => session.starters(), [session]);
 
+  /** It takes the place of a prompt borrowed earlier, and follows the person's own words. */
   async function offer(prompt: string) {
-    await session.setComposer(prompt);
+    const lines = (session.state().notebook?.composer ?? "").split("\n");
+    const own = lines.filter((line) => !starters.some((starter) => starter.prompt === line)).join("\n");
+    await session.setComposer(own.trim() ? `${own}\n${prompt}` : prompt);
     document.getElementById("prompt")?.focus();
   }
 

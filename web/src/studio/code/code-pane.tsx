@@ -43,8 +43,9 @@ function LinkedEditor({ notebook }: { notebook: OpenNotebook }) {
       onType: (source) => attempt(() => link.push(source)),
     });
     setParts({ editor, link });
-    // Waiting for the next render would let a keystroke send back the text from before the model's change.
-    const unsubscribe = session.on((event) => event.type === "entry" && link.pull());
+    // Waiting for the next render would let a keystroke send back the text from before a change by the
+    // model or by another window.
+    const unsubscribe = session.on(({ type }) => (type === "entry" || type === "entries") && link.pull());
     return () => {
       unsubscribe();
       editor.destroy();

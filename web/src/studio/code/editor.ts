@@ -4,6 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { linter, lintKeymap, type Diagnostic as Mark } from "@codemirror/lint";
+import { diff } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, StateEffect, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
@@ -29,6 +30,8 @@ interface EditorOptions {
 }
 
 const checkDelayMs = 250;
+// Past this the diff grows coarser, rather than hold up the page.
+const diffTimeoutMs = 100;
 const fromElsewhere = Annotation.define<boolean>();
 const faultChanged = StateEffect.define<null>();
 
@@ -37,15 +40,13 @@ function markOf(doc: Text, { severity, line, column, message }: Diagnostic): Mar
   return { from: Math.min(from + Math.max(column - 1, 0), to), to, severity, message };
 }
 
-/** The one span that differs, so that a cursor before or after it stays put. */
-function changedSpan(old: string, next: string) {
-  const shortest = Math.min(old.length, next.length);
-  let from = 0;
-  while (from < shortest && old[from] === next[from]) from++;
-  let tail = 0;
-  while (tail < shortest - from && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
-  return { from, to: old.length - tail, insert: next.slice(from, next.length - tail) };
-}
+/** Only the spans that differ, so that a cursor or an undo step between two of them stays put. */
+const changedSpans = (old: string, next: string) =>
+  diff(old, next, { timeout: diffTimeoutMs }).map(({ fromA, toA, fromB, toB }) => ({
+    from: fromA,
+    to: toA,
+    insert: next.slice(fromB, toB),
+  }));
 
 export function createEditor(container: HTMLElement, { text, api, check, onType }: EditorOptions): Editor {
   let fault: ConsoleEvent | null = null;
@@ -58,7 +59,7 @@ export function createEditor(container: HTMLElement, { text, api, check, onType 
     return found.map((diagnostic) => markOf(doc, diagnostic));
   }
 
-  // In a shadow root CodeMirror adopts its styles; elsewhere it adds a <style>, which the page's CSP forbids.
+  // In a shadow root CodeMirror adopts its styles, and the page's own rules stay out of it.
   const root = container.attachShadow({ mode: "open" });
   const view = new EditorView({
     doc: text,
@@ -99,7 +100,7 @@ export function createEditor(container: HTMLElement, { text, api, check, onType 
       const [old, next] = [view.state.doc.toString(), view.state.toText(source).toString()];
       if (old === next) return;
       view.dispatch({
-        changes: changedSpan(old, next),
+        changes: changedSpans(old, next),
         annotations: [fromElsewhere.of(true), Transaction.addToHistory.of(false)],
       });
     },
