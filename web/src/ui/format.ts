@@ -3,7 +3,7 @@ import type { ConsoleEvent } from "../preview/port.ts";
 export const count = (n: number): string => n.toLocaleString("en-US");
 
 export const dollars = (amount: number, currency = "USD"): string =>
-  amount.toLocaleString("en-US", { style: "currency", currency });
+  amount.toLocaleString("en-US", { style: "currency", currency, maximumFractionDigits: 6 });
 
 export const when = (at: number | string): string =>
   new Date(at).toLocaleString(undefined, {
