@@ -1,6 +1,7 @@
 // Finishes whatever brought the browser to this page: a one-time link, or an issuer's redirect.
 import { type Connection, signInByCookie } from "./connection.ts";
 import { answerOpener } from "./popup.ts";
+import { tellOtherWindows } from "./windows.ts";
 
 const signInParameters = ["signin", "code", "state", "iss", "session_state", "error", "error_description"];
 
@@ -18,8 +19,10 @@ export async function arrive(connection: Connection): Promise<string | null> {
     if (fromIssuer) {
       const { appState } = await connection.sdk.handleRedirectCallback<{ from: string }>(address);
       if (appState?.from) history.replaceState(history.state, "", appState.from);
+      tellOtherWindows("signed-in");
     } else if (query.get("signin") === "new") {
       await followLink(connection);
+      tellOtherWindows("signed-in");
     }
   } catch (error) {
     return `Sign-in did not finish: ${describe(error)}`;

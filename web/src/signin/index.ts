@@ -4,8 +4,9 @@ import { arrive, describe } from "./arrival.ts";
 import { type AuthConfig, type Connection, connect, pageAddress, storageIsDenied } from "./connection.ts";
 import { isFramed, openPopup, runPopup } from "./popup.ts";
 import { currentToken } from "./token.ts";
+import { hearOtherWindows, type SignInChange, tellOtherWindows } from "./windows.ts";
 
-export type { AuthConfig };
+export type { AuthConfig, SignInChange };
 
 export interface SignIn {
   token: TokenSource;
@@ -15,6 +16,8 @@ export interface SignIn {
    */
   signIn(): Promise<void>;
   signOut(): Promise<void>;
+  /** Hears of a sign-in or a sign-out in another window of this browser. */
+  onOtherWindow?(listener: (change: SignInChange) => void): void;
   /** People get in by the operator's one-time links. */
   embedded: boolean;
   /** Why the sign-in that brought the browser here failed. */
@@ -29,13 +32,16 @@ async function signIn({ sdk, cache }: Connection, popup: Window | null): Promise
       const answer = await runPopup(popup, url);
       if (answer === null) return;
       await sdk.handleRedirectCallback(answer);
-      await window.aesel?.restore(); // not a reload: the tokens may be in memory alone
+      tellOtherWindows("signed-in");
+      // Not a reload, as the tokens may be in memory alone; and not restore(), which a sign-out outlasts.
+      await window.aesel?.adoptToken("");
     },
   });
 }
 
 async function signOut({ sdk, cache, local }: Connection): Promise<void> {
   cache.sealed = true;
+  tellOtherWindows("signed-out");
   // An issuer that is away must not keep anyone signed in here.
   await sdk.revokeRefreshToken().catch(ignore);
   const inPlace = (url: string) => fetch(url).then(ignore, ignore);
@@ -76,6 +82,12 @@ export async function startSignIn(site: string, auth?: AuthConfig): Promise<Sign
       return signIn(await connected(), popup);
     },
     signOut: async () => signOut(await connected()),
+    onOtherWindow: (listener) =>
+      hearOtherWindows(async (change) => {
+        const connection = await connecting?.catch(ignore);
+        if (connection) connection.cache.sealed = change === "signed-out";
+        listener(change);
+      }),
   };
   await connected().catch((error) => {
     result.problem = describe(error);

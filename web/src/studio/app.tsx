@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Session, State } from "../core/types.ts";
 import type { Preview } from "../preview/host.ts";
 import type { SignIn } from "../signin/index.ts";
@@ -60,6 +60,21 @@ function useLeaveWarning(wanted: boolean) {
 const isGated = ({ account, notebook }: State) =>
   account !== "checking" && account !== "ready" && !(account === "unavailable" && notebook);
 
+/** The gate tells of a failed sign-in. Someone who is still signed in never sees the gate. */
+function useFailedSignIn(
+  { account, handle }: State,
+  signIn: SignIn | undefined,
+  tell: (text: string) => void,
+) {
+  const arrived = useRef(false);
+  useEffect(() => {
+    if (account === "checking" || arrived.current) return;
+    arrived.current = true;
+    if (account === "ready" && signIn?.problem)
+      tell(`${signIn.problem} You are still signed in as @${handle}.`);
+  }, [account]);
+}
+
 export function App({ session, site, preview, canvas, signIn, failure }: AppProps) {
   const state = useSessionState(session, !failure);
   const [sheet, openSheet] = useState<SheetName | null>(null);
@@ -77,6 +92,7 @@ export function App({ session, site, preview, canvas, signIn, failure }: AppProp
   const studio: Studio = { session, state, site, attempt, openSheet };
   const dropping = useFileDrop(studio);
   useRemixLink(studio);
+  useFailedSignIn(state, signIn, setProblem);
   useLeaveWarning(!state.saved && state.storage.problem !== null);
   const title = state.notebook?.title;
   useEffect(() => {

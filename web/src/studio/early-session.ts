@@ -58,7 +58,7 @@ export function earlySession(loading: Promise<Session>, signOutOfIssuer: () => P
     return session;
   });
 
-  const own: Pick<Session, "ready" | "on" | "signOut"> = {
+  const own: Pick<Session, "ready" | "on" | "signOut" | "deleteAccount"> = {
     ready: loaded.then((session) => session.ready),
     on(listener) {
       listeners.add(listener);
@@ -71,6 +71,11 @@ export function earlySession(loading: Promise<Session>, signOutOfIssuer: () => P
       } finally {
         await (await loaded).signOut();
       }
+    },
+    async deleteAccount() {
+      await (await loaded).deleteAccount();
+      // With a token left, the next load would sign the person up again.
+      await signOutOfIssuer();
     },
   };
 

@@ -121,17 +121,28 @@ function PickHandle() {
   );
 }
 
+/** The server answered, and its answer was no. */
+const refusals = ["suspended", "not_invited"];
+
 function Unavailable() {
   const { session, state } = useStudio();
   const { run, pending } = useAction();
+  const refused = refusals.includes(state.accountProblem?.code ?? "");
   return (
-    <Screen title="The server is not answering">
-      <p class="muted">You have not been signed out, and your notebooks are safe on this device.</p>
+    <Screen title={refused ? "This account cannot be used here" : "The server is not answering"}>
+      {!refused && (
+        <p class="muted">You have not been signed out, and your notebooks are safe on this device.</p>
+      )}
       <ProblemLine message={state.accountProblem?.message} />
-      <div>
+      <div class="row wrap">
         <button type="button" class="primary" disabled={pending} onClick={() => run(() => session.restore())}>
           Try again
         </button>
+        {refused && (
+          <button type="button" class="outlined" onClick={() => run(() => session.signOut())}>
+            Sign out
+          </button>
+        )}
       </div>
     </Screen>
   );

@@ -4,7 +4,7 @@ import "./studio.css";
 import { render } from "preact";
 import type { Session } from "../core/types.ts";
 import { createPreview } from "../preview/host.ts";
-import type { SignIn } from "../signin/index.ts";
+import type { SignIn, SignInChange } from "../signin/index.ts";
 import { App, type Failure } from "./app.tsx";
 import { earlySession } from "./early-session.ts";
 import type { Host } from "./host.ts";
@@ -14,6 +14,12 @@ declare global {
   interface Window {
     aesel: Session;
   }
+}
+
+function follow(core: Session, change: SignInChange): Promise<void> {
+  if (change === "signed-out") return core.signOut();
+  // After a sign-out the core asks for no token until it is told to. Otherwise a running turn is left alone.
+  return core.state().account === "signed-out" ? core.adoptToken("") : core.restore();
 }
 
 /** `onCore` hears once `window.aesel` has the core behind it. */
@@ -50,6 +56,8 @@ export function startStudio({ connect, ...options }: Host, onCore?: () => void):
   loading.then(onCore, notLoaded);
   connecting.then((connected) => {
     signIn = connected;
+    // A failure shows in the session's state.
+    connected.onOtherWindow?.((change) => loading.then((core) => follow(core, change)).catch(() => {}));
     draw();
   }, notLoaded);
 }

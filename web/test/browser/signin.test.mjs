@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expireAccessToken, storedTokens } from "../support/signin.mjs";
-import { newProfile, openStudio, stateOf, studioReady, until, useRig } from "../support/studio.mjs";
+import { button, newProfile, openStudio, stateOf, studioReady, until, useRig } from "../support/studio.mjs";
 
 const rig = useRig({ args: ["--max-rate", "1000"] });
 const signedOut = (page) => until(page, ({ account }) => account === "signed-out");
@@ -46,6 +46,31 @@ test("a link switches account, and a spent one signs nobody in", async (t) => {
   await stranger.getByText("has been used already").waitFor();
 });
 
+test("a spent link says so to a person who is still signed in as someone else", async (t) => {
+  const page = await openStudio(t, rig, { handle: "staying" });
+  const link = await rig.server.admin("link", "wanted");
+  await fetch(link, { redirect: "manual" });
+  await page.goto(link);
+  await studioReady(page);
+  await page
+    .getByRole("alert")
+    .getByText(/used already.*still signed in as @staying/)
+    .waitFor();
+});
+
+test("every window follows a sign-out and the next sign-in", async (t) => {
+  const left = await openStudio(t, rig, { handle: "earlier" });
+  const used = await left.context().newPage();
+  await used.goto(rig.server.url);
+  await studioReady(used);
+  await used.evaluate(() => window.aesel.signOut());
+  await until(left, ({ account, notebook }) => account === "signed-out" && notebook === null);
+  for (const next of ["later", "last"]) {
+    await used.goto(await rig.server.admin("link", next));
+    await until(left, ({ handle }, wanted) => handle === wanted, next);
+  }
+});
+
 test("signing out ends the tokens and the cookie", async (t) => {
   const page = await openStudio(t, rig);
   const { access_token } = await storedTokens(page);
@@ -85,7 +110,7 @@ test("a refresh whose answer was lost does not lock the person out", async (t) =
   assert.notEqual((await storedTokens(page)).refresh_token, refresh_token);
 });
 
-test("with storage denied, the sign-in still outlasts a reload", async (t) => {
+async function profileDenyingStorage(t) {
   const context = await newProfile(t, rig);
   await context.addInitScript(() => {
     for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
@@ -96,7 +121,21 @@ test("with storage denied, the sign-in still outlasts a reload", async (t) => {
       });
     }
   });
-  const page = await openStudio(t, rig, { context, handle: "denied" });
+  return context;
+}
+
+test("with storage denied, a popup signs in again after a sign-out", async (t) => {
+  const page = await openStudio(t, rig, { context: await profileDenyingStorage(t), handle: "returner" });
+  await page.evaluate(() => window.aesel.signOut());
+  const [popup] = await Promise.all([page.waitForEvent("popup"), button(page, "I have a link").click()]);
+  await popup.getByLabel("Your sign-in link").fill(await rig.server.admin("link", "returner"));
+  await button(popup, "Sign in").click({ noWaitAfter: true });
+  await studioReady(page);
+  assert.equal((await stateOf(page)).handle, "returner");
+});
+
+test("with storage denied, the sign-in still outlasts a reload", async (t) => {
+  const page = await openStudio(t, rig, { context: await profileDenyingStorage(t), handle: "denied" });
   await page.reload();
   await studioReady(page);
   assert.equal((await stateOf(page)).handle, "denied");

@@ -102,7 +102,13 @@ test("a person can export, then delete, what the server holds", async (t) => {
   await button(page, "Delete my data…").click();
   assert.equal(await button(page, "Delete for good").isDisabled(), true);
   await page.getByRole("textbox", { name: /to confirm/ }).fill("leaver");
-  await button(page, "Delete for good").click();
+  await button(page, "Delete my data…").click();
+  await button(page, "Delete my data…").click();
+  assert.equal(await button(page, "Delete for good").isDisabled(), true);
+  await page.getByRole("textbox", { name: /to confirm/ }).fill("leaver");
+  // Notebooks are filed under the account, which can never be opened again.
+  const notebooks = await download(button(page, "Delete for good"));
+  assert.match(String(notebooks.bytes), /wipe\(8, 8, 8\)/);
   await page.getByText("aesel admin link").waitFor();
   assert.equal((await fetch(url)).status, 404);
 });
@@ -130,4 +136,14 @@ test("an outage is not a sign-out: Try again opens the notebook", async (t) => {
   await page.unrouteAll();
   await button(page, "Try again").click();
   await until(page, ({ notebook }, before) => notebook?.id === before, id);
+});
+
+test("a person who is shut out is told so, and can sign out", async (t) => {
+  const page = await openStudio(t, rig, { handle: "barred" });
+  await rig.server.admin("suspend", "barred");
+  await page.reload();
+  await page.getByText("This account is suspended").waitFor();
+  assert.equal(await page.locator(".gate h1").textContent(), "This account cannot be used here");
+  await button(page, "Sign out").click();
+  await button(page, "I have a link").waitFor();
 });

@@ -1,21 +1,52 @@
 import { useState } from "preact/hooks";
-import { saveFile } from "../files.ts";
+import { saveAllNotebooks, saveFile } from "../files.ts";
 import { takeFocus } from "../mount.tsx";
 import { useStudio } from "../studio-context.ts";
 import { useAction } from "../use-action.tsx";
 
-function AccountData() {
+function DeleteForm() {
   const { session, state } = useStudio();
-  const { run, submit, pending, problem } = useAction();
-  const [confirming, setConfirming] = useState(false);
+  const { submit, pending, problem } = useAction();
   const [typed, setTyped] = useState("");
-  const exportData = async () =>
-    saveFile("aesel-account.json", await session.exportAccount(), "application/json");
 
   async function deleteData() {
+    // Notebooks are filed under the account, so without it they may be out of reach.
+    await saveAllNotebooks(session);
     await session.deleteAccount();
-    await session.signOut();
   }
+
+  return (
+    <form class="stack" onSubmit={submit(deleteData)}>
+      <label class="small" for="confirm-handle">
+        This removes your handle, your published pieces and any transcripts for good. The billing ledger
+        stays. If you came in by one-time link you may never open this account again, nor spend its
+        braincells, so your notebooks are downloaded first. Type <code class="handle">{state.handle}</code> to
+        confirm.
+      </label>
+      <div class="row">
+        <input
+          id="confirm-handle"
+          ref={takeFocus}
+          class="grow"
+          autocapitalize="none"
+          autocomplete="off"
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        <button type="submit" class="outlined bad" disabled={pending || typed !== state.handle}>
+          Delete for good
+        </button>
+      </div>
+      {problem}
+    </form>
+  );
+}
+
+function AccountData() {
+  const { session } = useStudio();
+  const { run, problem } = useAction();
+  const [confirming, setConfirming] = useState(false);
+  const exportData = async () =>
+    saveFile("aesel-account.json", await session.exportAccount(), "application/json");
 
   return (
     <section class="stack" aria-labelledby="server-data">
@@ -33,28 +64,7 @@ function AccountData() {
           Delete my data…
         </button>
       </div>
-      {confirming && (
-        <form class="stack" onSubmit={submit(deleteData)}>
-          <label class="small" for="confirm-handle">
-            This removes your handle, your published pieces and any transcripts for good. The billing ledger
-            stays, and so do the notebooks on this device. Type <code class="handle">{state.handle}</code> to
-            confirm.
-          </label>
-          <div class="row">
-            <input
-              id="confirm-handle"
-              ref={takeFocus}
-              class="grow"
-              autocapitalize="none"
-              autocomplete="off"
-              onInput={(event) => setTyped(event.currentTarget.value)}
-            />
-            <button type="submit" class="outlined bad" disabled={pending || typed !== state.handle}>
-              Delete for good
-            </button>
-          </div>
-        </form>
-      )}
+      {confirming && <DeleteForm />}
       {problem}
     </section>
   );
