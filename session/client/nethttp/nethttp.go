@@ -26,7 +26,9 @@ func (t *Transport) Do(ctx context.Context, request client.Request) (*client.Res
 	if request.Header["Idempotency-Key"] != "" {
 		outgoing.GetBody = nil // or net/http would take the key as leave to send it again
 	}
-	response, err := t.Client.Do(outgoing) //nolint:bodyclose // the caller closes it
+	sender := t.Client
+	sender.CheckRedirect = keepTokenAtOrigin
+	response, err := sender.Do(outgoing) //nolint:bodyclose // the caller closes it
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failed.Err // without the address, which may hold an upload grant
 	}
@@ -34,4 +36,18 @@ func (t *Transport) Do(ctx context.Context, request client.Request) (*client.Res
 		return nil, err
 	}
 	return &client.Response{Status: response.StatusCode, Body: response.Body}, nil
+}
+
+const maxRedirects = 10
+
+// keepTokenAtOrigin does what a browser does. By itself, net/http would pass the token on to another
+// port, to a subdomain, and from https to http.
+func keepTokenAtOrigin(next *http.Request, earlier []*http.Request) error {
+	if len(earlier) >= maxRedirects {
+		return errors.New("too many redirects")
+	}
+	if first := earlier[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+		next.Header.Del("Authorization")
+	}
+	return nil
 }
