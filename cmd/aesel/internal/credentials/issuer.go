@@ -50,11 +50,20 @@ func (k *Keeper) discover(ctx context.Context) (issuer, error) {
 		return issuer{}, fmt.Errorf("the site's issuer %w", err)
 	}
 	// A site that sends people to AC's issuer would get an AC token without being confirmed.
-	if origin, _ := parseSite(domain.Scheme + "://" + domain.Host); strings.TrimSuffix(origin, ".") == k.options.ACIssuer {
+	if k.isACIssuer(domain.String()) {
 		return issuer{}, errUnconfirmed
 	}
 	config.Auth.Domain = strings.TrimRight(domain.String(), "/")
 	return config.Auth, nil
+}
+
+func (k *Keeper) isACIssuer(address string) bool {
+	named, err := parseAddress(address)
+	if err != nil {
+		return false
+	}
+	origin, _ := parseSite(named.Scheme + "://" + named.Host) // empty if it is none
+	return strings.TrimSuffix(origin, ".") == k.options.ACIssuer
 }
 
 func (i issuer) oauth(redirect string) *oauth2.Config {

@@ -92,6 +92,10 @@ func (k *Keeper) authorize(ctx context.Context, at issuer, how Login) (grant, er
 	if !answer.Has("code") {
 		return grant{}, fmt.Errorf("the sign-in was refused: %s", cmp.Or(answer.Get("error_description"), answer.Get("error"), "no code came back"))
 	}
+	// A site's own /authorize may have sent the browser on to AC's, whose code it could then redeem (RFC 9207).
+	if at != k.shared.issuer && k.isACIssuer(answer.Get("iss")) {
+		return grant{}, errUnconfirmed
+	}
 	token, err := config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(verifier))
 	if err != nil {
 		return grant{}, tokenError(err)

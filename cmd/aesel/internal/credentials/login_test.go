@@ -3,6 +3,7 @@ package credentials
 import (
 	"errors"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -189,4 +190,22 @@ func TestSiteHasOneSpellingAndOneFolder(t *testing.T) {
 			t.Errorf("%q gave %q, %v", given, got, err)
 		}
 	}
+}
+
+func TestCodeFromACsIssuerIsNotHandedToAnotherSite(t *testing.T) {
+	ac, other := startStandIn(t), startStandIn(t)
+	k := openAt(t, onComputer(t, ac), startOutside(t, other).URL)
+	err := k.Login(t.Context(), Login{Show: func(address, _ string) {
+		asked, _ := url.Parse(address)
+		answer := url.Values{"code": {"c"}, "state": {asked.Query().Get("state")}, "iss": {ac.URL + "/"}}
+		other.with(func() { other.challenge = asked.Query().Get("code_challenge") })
+		response, err := http.Get(asked.Query().Get("redirect_uri") + "?" + answer.Encode())
+		must(t, err)
+		response.Body.Close()
+	}})
+	other.with(func() {
+		if !errors.Is(err, errUnconfirmed) || other.serial != 1 {
+			t.Errorf("got %v, after %d exchanges", err, other.serial-1)
+		}
+	})
 }
