@@ -21,6 +21,7 @@ import (
 const (
 	byteOrderMark = "\ufeff"
 	maxBytes      = 1 << 20 // well above the longest piece, in any encoding
+	maxLinks      = 40      // links may lead in a circle
 )
 
 // Resolve gives the one path of a piece file, however it was named. The file need not exist.
@@ -32,18 +33,27 @@ func Resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return followLinks(path), nil
+	return followLinks(path, maxLinks), nil
 }
 
-// followLinks resolves as much of a path as exists.
-func followLinks(path string) string {
+// followLinks resolves as much of a path as exists, and goes on through a link to what does not.
+func followLinks(path string, links int) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(followLinks(dir), filepath.Base(path))
+	dir := filepath.Dir(path)
+	if dir == path {
+		return path
 	}
-	return path
+	dir = followLinks(dir, 0)
+	target, err := os.Readlink(path)
+	if err != nil || links == 0 {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return followLinks(target, links-1)
 }
 
 // Slug is a file's base name, with a hyphen for whatever a slug cannot hold.

@@ -138,3 +138,25 @@ func TestWatchFollowsSavesByRename(t *testing.T) {
 		}
 	}
 }
+
+func TestReadOnlyFileIsNotReplaced(t *testing.T) {
+	path := saved(t, "mine")
+	must(t, os.Chmod(path, 0o444))
+	file, err := Read(path)
+	must(t, err)
+	if err := file.Replace("theirs"); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("got %v", err)
+	}
+	wantAlone(t, path, "mine")
+}
+
+func TestLinkToAMissingFileLeadsToWhereItWillBe(t *testing.T) {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	for link, target := range map[string]string{"sea.mjs": "art/sea.mjs", "loop.mjs": "loop.mjs", "twist.mjs": "gone/../twist.mjs"} {
+		must(t, os.Symlink(target, filepath.Join(dir, link)))
+		if got, err := Resolve(filepath.Join(dir, link)); err != nil || got != filepath.Join(dir, target) {
+			t.Errorf("%s is at %s, %v", link, got, err)
+		}
+	}
+}

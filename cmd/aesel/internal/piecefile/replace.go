@@ -10,6 +10,8 @@ import (
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/atomicfile"
 )
 
+const ownerWrites = 0o200
+
 // ErrChanged means that the file was saved after the snapshot, and has been left as it was saved.
 var ErrChanged = errors.New("the file has been saved meanwhile")
 
@@ -18,6 +20,9 @@ var ErrChanged = errors.New("the file has been saved meanwhile")
 // Looking and then renaming would lose a save that fell between the two. So the file is first moved out
 // of an editor's reach and looked at there, and its place is filled only if it is still empty.
 func (s Snapshot) Replace(source string) error {
+	if s.mode&ownerWrites == 0 { // a rename would not notice
+		return errors.New("it is read-only")
+	}
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o755); err != nil {
 		return err
 	}
