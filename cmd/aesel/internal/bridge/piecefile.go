@@ -2,12 +2,9 @@ package bridge
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/piecefile"
 	"github.com/aesthetic-computer/aesel/session/piece"
 	"github.com/aesthetic-computer/aesel/session/problem"
 	"github.com/aesthetic-computer/aesel/session/provider"
@@ -31,8 +28,9 @@ func openPieceFile(path, source string) (_ *pieceFile, err error) {
 	if f.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	if _, err = os.Lstat(f.path); errors.Is(err, fs.ErrNotExist) {
-		err = os.WriteFile(f.path, []byte(source), 0o644)
+	file, err := piecefile.Read(f.path)
+	if err == nil && !file.Exists {
+		err = file.Replace(source)
 	}
 	if err == nil {
 		f.source, err = f.read()
@@ -44,20 +42,11 @@ func openPieceFile(path, source string) (_ *pieceFile, err error) {
 }
 
 func (f *pieceFile) read() (string, error) {
-	info, err := os.Stat(f.path)
-	switch {
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", errors.New("it is not a plain file")
-	case info.Size() > utf8.UTFMax*piece.MaxSourceLength:
-		return "", errors.New("it is too long for a piece")
+	file, err := piecefile.Read(f.path)
+	if err == nil && !file.Exists {
+		err = errors.New("there is no such file")
 	}
-	data, err := os.ReadFile(f.path)
-	if err == nil && !utf8.Valid(data) {
-		return "", errors.New("it is not UTF-8 text")
-	}
-	return strings.TrimPrefix(string(data), "\ufeff"), err
+	return file.Text, err
 }
 
 // offer passes on each new text once. It returns why the file, as it now is, is not the piece.

@@ -41,9 +41,9 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"an endless line":   {"head -c 40000000 /dev/zero", "", "vendor_failed", "more than 32 MiB"},
 		"a flag as a model": {"touch ran", "--dangerously-skip-permissions", "unknown_model", "not the name of a model"},
 		"the file is gone":  {claudeGreets + "rm moon.mjs\n" + strings.Repeat(claudeEnds+"read -r _\n", 3), "", "broken_piece", "no such file"},
-		"the file is huge":  {claudeGreets + "head -c 500000 /dev/zero > moon.mjs\n" + strings.Repeat(claudeEnds+"read -r _\n", 3), "", "broken_piece", "too long"},
+		"the file is huge":  {claudeGreets + "head -c 2000000 /dev/zero > moon.mjs\n" + strings.Repeat(claudeEnds+"read -r _\n", 3), "", "broken_piece", "too large"},
 		"the file is a pipe": {
-			claudeGreets + "rm moon.mjs; mkfifo moon.mjs\n" + strings.Repeat(claudeEnds+"read -r _\n", 3), "", "broken_piece", "not a plain file",
+			claudeGreets + "rm moon.mjs; mkfifo moon.mjs\n" + strings.Repeat(claudeEnds+"read -r _\n", 3), "", "broken_piece", "not a file",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -85,7 +85,8 @@ func TestAProgramThatWillNotStopIsKilledWithItsChildren(t *testing.T) {
 
 func TestTheFileIsReadAsEditorsSaveIt(t *testing.T) {
 	d := scripted(t, "claude", "echo 'a wrapper says hello'\n"+claudeGreets+`printf '\357\273\277export function paint() {}\r\n' > moon.mjs`+"\n"+claudeEnds)
-	if s := d.ask(provider.Turn{Text: "go"}, decide()); !slices.Equal(s.Sources, []string{"export function paint() {}\r\n"}) {
+	vendortest.WriteFile(t, d.file, "\xff\xfe/\x00/\x00") // UTF-16
+	if s := d.ask(provider.Turn{Text: "go"}, decide()); !slices.Equal(s.Sources, []string{"export function paint() {}\n"}) {
 		t.Errorf("sources %q", s.Sources)
 	}
 }
