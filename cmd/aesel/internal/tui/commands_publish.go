@@ -81,7 +81,7 @@ func (m *model) followPublishing() {
 	case m.question != nil:
 		return // it is asked once the keyboard is free
 	case m.askedToReplace != m.shownID+m.state.Notebook.Slug:
-		m.question = m.replaceQuestion()
+		m.interject(m.replaceQuestion())
 	}
 	m.publishProblem = failed
 }

@@ -56,7 +56,9 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 			return tea.Quit
 		}
 	case "enter":
-		m.lastKey = time.Time{} // the typing is over
+		if m.question == nil {
+			m.lastKey = time.Time{} // the typing is over
+		}
 		return m.submit()
 	case "tab":
 		if suggested := m.suggestions(); len(suggested) > 0 {

@@ -39,6 +39,10 @@ func (m *model) pose(q *question) {
 	m.question = q
 }
 
+// interject asks a question that the person did not expect. They may be about to type, so the pause counts
+// from now.
+func (m *model) interject(q *question) { m.question, m.lastKey = q, time.Now() }
+
 func (m *model) armQuestion() {
 	if q := m.question; q != nil && time.Since(m.lastKey) > typingPause {
 		q.armed = true
@@ -118,7 +122,6 @@ func (m *model) followApprovals() {
 	approval := waiting[0]
 	respond := func(decision provider.Decision, note string) func() tea.Cmd {
 		return func() tea.Cmd {
-			m.lastKey = time.Now() // a held key must not answer the next one too
 			if m.session.RespondToApproval(approval.ID, decision) == nil {
 				m.conversation.add(noteItem, note)
 			}
@@ -126,9 +129,9 @@ func (m *model) followApprovals() {
 		}
 	}
 	m.conversation.addFromTop(approvalItem, approval.Title+"\n"+approval.Detail)
-	m.question = &question{title: "Allow this?", approvalID: approval.ID, escape: respond(provider.Cancel, "Denied, and the turn stopped."), choices: []choice{
+	m.interject(&question{title: "Allow this?", approvalID: approval.ID, escape: respond(provider.Cancel, "Denied, and the turn stopped."), choices: []choice{
 		{"y", "Yes, once", respond(provider.Accept, "Allowed once.")},
 		{"a", "Yes, for this conversation", respond(provider.Always, "Allowed for this conversation.")},
 		{"n", "No", respond(provider.Decline, "Denied.")},
-	}, selected: 2}
+	}, selected: 2})
 }
