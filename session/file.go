@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/aesthetic-computer/aesel/preview"
@@ -12,14 +13,16 @@ import (
 // PieceFile is a file that a host keeps equal to a notebook's source.
 type PieceFile struct {
 	Path  string
-	Slug  string
+	Slug  string // the one that its notebook begins with, and may since have moved from
 	Title string // optional; without one, the first prompt gives it
+	// PublishAs is optional. Unless the file's own notebook has this slug now, another is kept for it.
+	PublishAs string
 }
 
 // OpenFile opens the notebook that publishes a file under a slug, or starts one. Merely opening it
 // publishes nothing: its last changes may have been made in private.
 func (s *Session) OpenFile(ctx context.Context, file PieceFile) error {
-	if !piece.ValidSlug(file.Slug) {
+	if !piece.ValidSlug(cmp.Or(file.PublishAs, file.Slug)) {
 		return errBadSlug
 	}
 	unlock, err := s.config.Locks.Acquire(ctx, "aesel.open")
@@ -45,26 +48,43 @@ func (s *Session) OpenFile(ctx context.Context, file PieceFile) error {
 
 // notebookOf keeps an index beside the notebooks, or finding a file's would mean reading them all.
 func (s *Session) notebookOf(d *desk, file PieceFile) (*storage.Notebook, error) {
-	key := "aesel.file.v1:" + preview.Hash(d.user.Account().Subject+"\n"+file.Slug+"\n"+file.Path)
-	id, indexed, err := s.config.Store.Get(key)
-	if err != nil {
-		return nil, storageError(err)
+	keyOf := func(name string) string {
+		return "aesel.file.v1:" + preview.Hash(d.user.Account().Subject+"\n"+name+"\n"+file.Path)
 	}
-	if indexed {
-		notebook, err := d.library.Notebook(id)
-		if failure := storageError(err); !problem.Is(failure, "not_found") && !problem.Is(failure, "storage_damaged") {
-			return notebook, failure
-		}
+	fits := func(notebook *storage.Notebook) bool {
+		return notebook != nil && (file.PublishAs == "" || notebook.Settings().Slug == file.PublishAs)
 	}
-	notebook := d.create(untitled, piece.Starter, reasonStarter)
+	key, slug := keyOf(file.Slug), cmp.Or(file.PublishAs, file.Slug)
+	notebook, err := s.indexed(d, key)
+	if err == nil && !fits(notebook) && (notebook != nil || slug != file.Slug) {
+		key = keyOf("as " + slug)
+		notebook, err = s.indexed(d, key)
+	}
+	if err != nil || fits(notebook) {
+		return notebook, err
+	}
+	notebook = d.create(untitled, piece.Starter, reasonStarter)
 	notebook.Update(func(settings *storage.Settings) {
-		settings.File, settings.Slug = file.Path, file.Slug
+		settings.File, settings.Slug = file.Path, slug
 		if file.Title != "" {
 			settings.Title = titleFrom(file.Title)
 		}
 	})
 	_ = s.config.Store.Set(key, notebook.ID()) // a store that refuses this fails the save too, which says so
 	return notebook, nil
+}
+
+// indexed is nil when the key names no notebook that can still be opened.
+func (s *Session) indexed(d *desk, key string) (*storage.Notebook, error) {
+	id, found, err := s.config.Store.Get(key)
+	if err != nil || !found {
+		return nil, storageError(err)
+	}
+	notebook, err := d.library.Notebook(id)
+	if err = storageError(err); problem.Is(err, "not_found") || problem.Is(err, "storage_damaged") {
+		return nil, nil
+	}
+	return notebook, err
 }
 
 // Save is the text of a piece file that has changed.

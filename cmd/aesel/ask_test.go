@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,25 @@ func TestPublishNeverTakesASlugUnasked(t *testing.T) {
 	for want, args := range map[string][]string{"line 3": {"broken.mjs"}, "no file": {"absent.mjs"}, "A slug has": {"sea.mjs", "a/b"}} {
 		_, refusal := d.run(1, append([]string{"publish"}, args...)...)
 		d.wantIn(refusal, want)
+	}
+}
+
+func TestAskWorksWithOnlyACsRoutes(t *testing.T) {
+	t.Parallel()
+	d := newDesktop(t)
+	d.mu.Lock()
+	d.hidden = regexp.MustCompile(`^/api/(config|account|pieces|easel-(turn|budget|statement))`)
+	d.mu.Unlock()
+	for level, file := range []string{"sea.mjs", "sea.mjs", "other/sea.mjs"} {
+		d.reply(writes(grey(level)))
+		d.run(0, "ask", "lighter", "--piece", file, "--accept-disclosure")
+	}
+	want := []string{
+		"GET /api/config", "GET /api/easel-credits", "GET /handle", "GET /media", "GET /presigned-upload-url", "GET /userinfo",
+		"POST /api/easel-inference", "POST /api/easel-transcripts", "POST /run", "PUT /api/uploads",
+	}
+	if got := d.called(); !slices.Equal(got, want) || d.public("sea") != grey(1) {
+		t.Errorf("it called %q, and published %q", got, d.public("sea"))
 	}
 }
 

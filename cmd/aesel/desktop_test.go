@@ -31,6 +31,7 @@ type desktop struct {
 
 	mu     sync.Mutex
 	routes []string
+	hidden *regexp.Regexp // paths that the server pretends not to have
 }
 
 var routeNames = regexp.MustCompile(`(uploads|presigned-upload-url|media|pieces)/.*`)
@@ -48,7 +49,12 @@ func newDesktop(t *testing.T) *desktop {
 	front := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		d.mu.Lock()
 		d.routes = append(d.routes, r.Method+" "+routeNames.ReplaceAllString(r.URL.Path, "$1"))
+		hidden := d.hidden != nil && d.hidden.MatchString(r.URL.Path)
 		d.mu.Unlock()
+		if hidden {
+			http.NotFound(w, r)
+			return
+		}
 		d.site.ServeHTTP(w, r)
 	}))
 	d.site = servertest.Start(t, func(c *server.Config) { c.Upstream, c.PublicURL = model.URL, "http://"+front.Listener.Addr().String() })

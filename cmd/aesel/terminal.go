@@ -61,11 +61,20 @@ func leave(ctx context.Context, w *workspace.Workspace, inbox *tui.Inbox) {
 	if published := state.Publication; published != nil && published.Current {
 		fmt.Println(plain.Line(published.URL))
 	}
-	mode := ""
-	if w.Mode().Private {
-		mode = " --private"
-	} else if w.Mode().Pro {
-		mode = " --pro"
+	fmt.Printf("%q goes on from here.\n", resumeCommand(w.Mode(), state.Notebook.AutoPublish))
+}
+
+// resumeCommand repeats the flags that kept the work from being published, as they hold for one run.
+func resumeCommand(mode workspace.Mode, autoPublish bool) string {
+	command := "aesel --resume"
+	if mode.Private {
+		command += " --private"
 	}
-	fmt.Printf("\"aesel --resume%s\" goes on from here.\n", mode)
+	if mode.Pro {
+		command += " --pro"
+	}
+	if mode.Publishes() && !autoPublish {
+		command += " --no-autopublish"
+	}
+	return command
 }

@@ -150,3 +150,17 @@ func TestVendorsWaitForApprovalAndTheirEditIsOneRevision(t *testing.T) {
 		s.await("sea.mjs, revision 2")
 	})
 }
+
+func TestTheWayBackKeepsWhatStoppedPublishing(t *testing.T) {
+	for _, flags := range []string{"--no-autopublish", "--private --pro"} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			d := newDesktop(t)
+			d.write("sea.mjs", grey(1))
+			s := d.launch(append(strings.Fields(flags), "--piece", "sea.mjs", "--accept-disclosure")...)
+			s.await("@ana/sea")
+			s.quit()
+			d.wantIn(s.output(), `"aesel --resume `+flags+`"`)
+		})
+	}
+}

@@ -40,7 +40,7 @@ func (f workFlags) config(site *siteFlags) (workspace.Config, error) {
 		Start:       workspace.Start{File: f.Piece, Resume: f.Resume, Backend: f.Backend, Model: f.Model},
 		Credentials: keeper,
 		Vendors:     f.vendors(f.Pro),
-		PiecesDir:   filepath.Join(data, "aesel", "pieces"),
+		DataDir:     filepath.Join(data, "aesel"),
 		SlabHome:    cmp.Or(os.Getenv("SLAB_HOME"), filepath.Join(home, ".local", "share", "slab")),
 	}, nil
 }

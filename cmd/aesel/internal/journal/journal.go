@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/filelock"
 	"github.com/aesthetic-computer/aesel/preview"
 	"github.com/aesthetic-computer/aesel/session/client"
 	"github.com/aesthetic-computer/aesel/session/transcript"
@@ -33,11 +34,13 @@ const (
 	refusedKeys = "1:refused:"
 )
 
+const queueLock, uploadLock = "queue", "upload"
+
 var errNoConsent = errors.New("the transcript disclosure has not been accepted")
 
 // Journal is one account's queue. Several terminals may share it.
 type Journal struct {
-	dir    string
+	locks  filelock.Dir
 	store  *filestore.Store
 	user   *client.User
 	queued chan struct{} // wakes Run
@@ -53,7 +56,7 @@ func Open(dir string, user *client.User) (*Journal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the transcript queue: %w", err)
 	}
-	return &Journal{dir: dir, store: store, user: user, queued: make(chan struct{}, 1), open: map[string]bool{}}, nil
+	return &Journal{locks: filelock.Dir(dir), store: store, user: user, queued: make(chan struct{}, 1), open: map[string]bool{}}, nil
 }
 
 // Accepted reports whether this account has accepted the current disclosure.

@@ -4,12 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/aesthetic-computer/aesel/session"
 	"github.com/aesthetic-computer/aesel/session/transcript"
@@ -51,7 +48,7 @@ func (j *Journal) Observe(notebook session.NotebookState, entry storage.Entry) e
 	default:
 		return nil
 	}
-	return j.whileHolding(context.Background(), "queue.lock", func() error { return j.enqueue(notebook, consent, records) })
+	return j.whileHolding(context.Background(), queueLock, func() error { return j.enqueue(notebook, consent, records) })
 }
 
 // messages splits a long text. JavaScript may count each character as two.
@@ -104,10 +101,10 @@ func version() string {
 
 // whileHolding keeps other terminals out. The system lets go of the lock if this one dies.
 func (j *Journal) whileHolding(ctx context.Context, name string, work func() error) error {
-	lock := flock.New(filepath.Join(j.dir, name))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+	release, err := j.locks.Acquire(ctx, name)
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer release()
 	return work()
 }

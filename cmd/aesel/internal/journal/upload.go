@@ -15,7 +15,6 @@ import (
 
 const (
 	route      = "/api/easel-transcripts"
-	uploadLock = "upload.lock"
 	firstRetry = time.Second
 	lastRetry  = time.Minute
 )

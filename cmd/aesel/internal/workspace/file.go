@@ -51,7 +51,7 @@ func (w *Workspace) syncFile(ctx context.Context, create bool) error {
 	if open == nil || open.vendorHasIt || ctx.Err() != nil {
 		return nil
 	}
-	unlock, err := w.locks.Acquire(ctx, "aesel.file."+open.path)
+	unlock, err := w.locks.Acquire(ctx, "write:"+open.path)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ type openPiece struct {
 	notebookID, path string
 	scratch          bool // the workspace chose the file, and removes it if it is never used
 	stopWatching     func()
+	unclaim          func()
 
 	agreed      string // the text that the file and the notebook last had in common
 	justOpened  bool
@@ -24,8 +25,9 @@ type openPiece struct {
 }
 
 // OpenFile opens a file's notebook, or starts one. With no name it starts a piece in a folder of its own.
+// With a slug, it is the notebook that publishes the file there.
 func (w *Workspace) OpenFile(ctx context.Context, name, slug string) (err error) {
-	file, scratch := session.PieceFile{Slug: slug, Title: filepath.Base(name)}, name == ""
+	file, scratch := session.PieceFile{PublishAs: slug, Title: filepath.Base(name)}, name == ""
 	if scratch {
 		if name, err = w.newScratchFile(); err != nil {
 			return err
@@ -36,10 +38,8 @@ func (w *Workspace) OpenFile(ctx context.Context, name, slug string) (err error)
 	if file.Path, err = piecefile.Resolve(name); err != nil {
 		return err
 	}
-	if file.Slug == "" {
-		if file.Slug, err = piecefile.Slug(name); err != nil {
-			return err
-		}
+	if file.Slug, err = piecefile.Slug(name); err != nil && slug == "" {
+		return err
 	}
 	if _, err := piecefile.Read(file.Path); err != nil {
 		return err
@@ -48,12 +48,13 @@ func (w *Workspace) OpenFile(ctx context.Context, name, slug string) (err error)
 }
 
 func (w *Workspace) newScratchFile() (string, error) {
-	if err := os.MkdirAll(w.config.PiecesDir, 0o700); err != nil {
+	pieces := filepath.Join(w.config.DataDir, "pieces")
+	if err := os.MkdirAll(pieces, 0o700); err != nil {
 		return "", err
 	}
 	for {
 		slug := piece.NewSlug()
-		dir := filepath.Join(w.config.PiecesDir, slug)
+		dir := filepath.Join(pieces, slug)
 		if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) {
 			return filepath.Join(dir, slug+".mjs"), err
 		}
@@ -79,30 +80,49 @@ func (w *Workspace) switchTo(ctx context.Context, scratch bool, openNotebook fun
 		return err
 	}
 	notebook := w.Session.State().Notebook
-	if notebook == nil || notebook.File == "" {
-		return ErrNotReady
-	}
-	if left != nil && left.notebookID == notebook.ID {
+	if left != nil && notebook != nil && left.notebookID == notebook.ID {
 		return nil
 	}
+	open, err := w.tie(ctx, notebook, scratch)
+	if err != nil {
+		if left != nil {
+			err = errors.Join(err, w.Session.Resume(ctx, left.notebookID))
+		}
+		return err
+	}
 	w.leave(left, leftState)
-	open := &openPiece{notebookID: notebook.ID, path: notebook.File, scratch: scratch, justOpened: true}
 	w.lastTurn.Store(nil)
 	w.open.Store(open)
 	defer w.wakeFollowers()
-	err := w.syncFile(ctx, true)
+	err = w.syncFile(ctx, true)
 	if !w.config.NoConversation {
 		stop, watchErr := piecefile.Watch(open.path, w.takeSave)
-		open.stopWatching = stop
+		if watchErr == nil {
+			open.stopWatching = stop
+		}
 		w.report("watch", watchErr)
 	}
 	return err
 }
 
-// leave stops watching, and drops a piece that was started and never used.
+func (w *Workspace) tie(ctx context.Context, notebook *session.NotebookState, scratch bool) (*openPiece, error) {
+	if notebook == nil || notebook.File == "" {
+		return nil, ErrNotReady
+	}
+	unclaim, err := w.claim(ctx, notebook.File)
+	if err != nil {
+		return nil, err
+	}
+	return &openPiece{
+		notebookID: notebook.ID, path: notebook.File, scratch: scratch, justOpened: true, stopWatching: func() {}, unclaim: unclaim,
+	}, nil
+}
+
+// leave lets go of the file, and drops a piece that was started and never used.
 func (w *Workspace) leave(left *openPiece, state session.State) {
-	if watched := w.open.Load(); watched != nil && watched.stopWatching != nil {
+	if watched := w.open.Load(); watched != nil {
 		watched.stopWatching()
+		watched.unclaim()
 	}
 	if left == nil || !left.scratch || !Unused(state.Notebook) {
 		return

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/credentials"
+	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/filelock"
 	"github.com/aesthetic-computer/aesel/cmd/aesel/internal/slab"
 	"github.com/aesthetic-computer/aesel/session"
 	"github.com/aesthetic-computer/aesel/session/client"
-	"github.com/aesthetic-computer/aesel/session/locks"
 	"github.com/aesthetic-computer/aesel/storage/filestore"
 )
 
@@ -33,7 +33,7 @@ type Config struct {
 	Mode
 	Start       Start
 	Credentials *credentials.Keeper
-	PiecesDir   string // for pieces that the person has not named a file for
+	DataDir     string // for what all sites share: locks on files, and pieces that the person has named no file for
 	SlabHome    string // "" for no marker
 	Vendors     []Vendor
 	// NoConversation is for a command that sends no prompt, and so needs no disclosure.
@@ -54,7 +54,7 @@ type Notice struct {
 type Workspace struct {
 	Session *session.Session
 	config  Config
-	locks   locks.Locks
+	locks   filelock.Dir
 	public  *client.Client
 
 	ctx        context.Context
@@ -78,7 +78,7 @@ func New(config Config) (*Workspace, error) {
 		return nil, err
 	}
 	site := config.Credentials.ClientConfig()
-	w := &Workspace{config: config, locks: site.Locks, public: client.New(site)}
+	w := &Workspace{config: config, locks: filelock.Dir(filepath.Join(config.DataDir, "locks")), public: client.New(site)}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
 	w.Session = session.New(session.Config{
 		Config: site, Store: store, Providers: w.providers(), NeverPublish: !config.Publishes(), Listen: w.hear,

@@ -61,10 +61,17 @@ func (r *rig) must(err error) {
 
 func (r *rig) enter(handle string, mode Mode, start Start) *Workspace {
 	r.Helper()
+	w, err := r.tryToEnter(handle, mode, start)
+	r.must(err)
+	return w
+}
+
+func (r *rig) tryToEnter(handle string, mode Mode, start Start) (*Workspace, error) {
+	r.Helper()
 	keeper, err := credentials.Open(credentials.Options{Site: r.site.URL, Home: r.home, Dir: r.home, Token: r.site.Token(handle)})
 	r.must(err)
 	w, err := New(Config{
-		Mode: mode, Start: start, Credentials: keeper, PiecesDir: filepath.Join(r.home, "pieces"), SlabHome: r.home,
+		Mode: mode, Start: start, Credentials: keeper, DataDir: r.home, SlabHome: r.home,
 		Notify: func(notice Notice) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
@@ -77,8 +84,7 @@ func (r *rig) enter(handle string, mode Mode, start Start) *Workspace {
 		r.must(w.AcceptDisclosure())
 		err = w.Enter(r.Context())
 	}
-	r.must(err)
-	return w
+	return w, err
 }
 
 func (r *rig) open(mode Mode) *Workspace { return r.enter("ana", mode, Start{File: r.path}) }
@@ -291,5 +297,42 @@ func TestSlabMarkerFollowsTheTurnAndHidesAPrivateSubject(t *testing.T) {
 		if info.Mode().Perm() != 0o600 || len(markers()) != 0 {
 			t.Errorf("the marker had mode %v, and left %v", info.Mode(), markers())
 		}
+	}
+}
+
+func TestAFileIsNeverOpenBothInPrivateAndForPublishing(t *testing.T) {
+	r := newRig(t)
+	for _, modes := range [][2]Mode{{{}, {Private: true}}, {{Pro: true}, {NoAutoPublish: true}}} {
+		first := r.open(modes[0])
+		if _, err := r.tryToEnter("ana", modes[1], Start{File: r.path}); !problem.Is(err, "open_elsewhere") {
+			t.Fatalf("beside %+v, opening in %+v gave %v", modes[0], modes[1], err)
+		}
+		second := r.enter("ana", modes[1], Start{})
+		before := second.Session.State().Notebook.ID
+		err := second.Resume(t.Context(), first.Session.State().Notebook.ID)
+		if !problem.Is(err, "open_elsewhere") || !second.Ready() || second.Session.State().Notebook.ID != before {
+			t.Fatalf("resuming gave %v, and left %+v open", err, second.Session.State().Notebook)
+		}
+		r.must(first.OpenFile(t.Context(), "", ""))
+		r.must(second.OpenFile(t.Context(), r.path, ""))
+		first.Close()
+		second.Close()
+	}
+}
+
+func TestANamedSlugIsWhereThePieceGoesEvenAfterAMove(t *testing.T) {
+	r := newRig(t)
+	r.save(source(1, 1))
+	moved := r.open(Mode{NoAutoPublish: true})
+	r.must(moved.SetSlug(t.Context(), "ocean"))
+	r.must(moved.Session.Publish(t.Context(), false))
+	moved.Close()
+	for _, step := range [][2]string{{"sea", "sea"}, {"ocean", "ocean"}, {"", "ocean"}, {"sea", "sea"}} {
+		w := r.enter("ana", Mode{NoAutoPublish: true}, Start{File: r.path, Slug: step[0]})
+		r.must(w.Session.Publish(t.Context(), false))
+		if got := w.Session.State().Publication.URL; !strings.HasSuffix(got, "/"+step[1]) {
+			t.Errorf("with the slug %q it went to %s", step[0], got)
+		}
+		w.Close()
 	}
 }
