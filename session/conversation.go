@@ -26,7 +26,7 @@ func conversation(entries []storage.Entry) []provider.Line {
 		case entry.Role == "user" || entry.Role == "assistant":
 			lines = append(lines, provider.Line{Role: entry.Role, Text: entry.Text})
 		case entry.Revision != nil:
-			text := fmt.Sprintf("Your tool call saved revision %d: %s", *entry.Revision, entry.Text)
+			text := fmt.Sprintf("You saved revision %d: %s", *entry.Revision, entry.Text)
 			lines = append(lines, provider.Line{Role: provider.StudioRole, Text: text})
 		}
 	}

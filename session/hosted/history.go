@@ -36,10 +36,7 @@ type step struct {
 }
 
 func newHistory(job Job) *history {
-	h := &history{}
-	for _, line := range recent(job.Earlier) {
-		h.earlier = appendBlocks(h.earlier, roleOf(line), messages.Text(textOf(line)))
-	}
+	h := &history{earlier: retell(recent(job.Earlier))}
 	h.prompt = []messages.Block{messages.Text(pieceTag(fmt.Sprintf(` revision="%d"`, job.Revision), job.Source))}
 	if broken := piece.CheckSyntax(job.Source); broken != nil {
 		h.prompt = append(h.prompt, messages.Text("This is the person's unfinished edit. It fails at "+broken.String()))
@@ -50,21 +47,36 @@ func newHistory(job Job) *history {
 	return h
 }
 
-// The studio's own notes go in as the user's, or the model would learn to write such notes in place
-// of calling its tools.
-func roleOf(line provider.Line) string {
-	if line.Role == "assistant" {
-		return "assistant"
+// retell makes one exchange of each earlier turn. The studio's notes on a turn open the next user
+// message: among its own words, the model would learn to write them in place of calling its tools.
+func retell(lines []provider.Line) (list []messages.Message) {
+	add := func(role, text string) {
+		if last := len(list) - 1; last >= 0 && list[last].Role == role {
+			list[last].Content[0].Text += "\n" + text
+		} else {
+			list = appendBlocks(list, role, messages.Text(text))
+		}
 	}
-	return "user"
-}
-
-func textOf(line provider.Line) string {
-	text := clip(line.Text, maxEarlierLine)
-	if line.Role == provider.StudioRole {
-		return quote("studio-log", text)
+	var notes []string
+	addNotes := func() {
+		if len(notes) > 0 {
+			add("user", quote("log", strings.Join(notes, "\n")))
+		}
+		notes = nil
 	}
-	return text
+	for _, line := range lines {
+		switch text := clip(line.Text, maxEarlierLine); line.Role {
+		case provider.StudioRole:
+			notes = append(notes, text)
+		case "assistant":
+			add(line.Role, text)
+		default:
+			addNotes()
+			add("user", text)
+		}
+	}
+	addNotes()
+	return list
 }
 
 // recent is the end of the conversation, beginning at a prompt.

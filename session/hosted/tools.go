@@ -26,7 +26,7 @@ var tools = []messages.Tool{
 	},
 	{
 		Name:        editTool,
-		Description: "Change parts of the piece and run it. Each search must match exactly once, or no edit is made.",
+		Description: "Change parts of the piece and run it. Each search must match exactly once, with no overlap, or no edit is made.",
 		InputSchema: json.RawMessage(`{"type":"object","properties":{"edits":{"type":"array","items":{"type":"object",` +
 			`"properties":{"search":{"type":"string"},"replace":{"type":"string"}},"required":["search","replace"]}},` +
 			noteSchema + `},"required":["edits"]}`),

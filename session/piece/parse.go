@@ -110,6 +110,7 @@ func (s *script) insertSemicolon(at int) (inserted bool) {
 // scan fills in the tokens, and returns where the nesting gets too deep, or -1.
 func (s *script) scan() (tooDeep int) {
 	startsLine, sure := true, true
+	s.tokens = make([]token, 0, len(s.source)/2)
 	for t := range tokens.Scan(s.source) {
 		if t.IsSpace() {
 			startsLine = startsLine || t.BreaksLine()

@@ -19,6 +19,11 @@ type node struct {
 // buildTree does not recurse, since a long sum is a tree as deep as it is long.
 func (s *script) buildTree() (nodes []*node) {
 	places := newLocator(s)
+	// Nodes and lists of them are cut from large blocks, since allocating is slow in WASM.
+	var walk collector
+	var freeNodes []node
+	var freeLists []*node
+	nodes = make([]*node, 0, len(s.tokens))
 	for stack := []*node{{value: &s.module.BlockStmt}}; len(stack) > 0; {
 		n := stack[len(stack)-1]
 		stack, nodes = stack[:len(stack)-1], append(nodes, n)
@@ -27,16 +32,25 @@ func (s *script) buildTree() (nodes []*node) {
 		if n.isFunction() {
 			function = n
 		}
-		for _, child := range childrenOf(n.value) {
-			n.children = append(n.children, &node{value: child, parent: n, function: function})
+		children := walk.childrenOf(n.value)
+		count := len(children)
+		if count > len(freeNodes) {
+			size := max(count, len(s.tokens)/4)
+			freeNodes, freeLists = make([]node, size), make([]*node, size)
 		}
-		for _, child := range slices.Backward(n.children) {
-			stack = append(stack, child)
+		for i := count - 1; i >= 0; i-- {
+			child := &freeNodes[i]
+			child.value, child.parent, child.function = children[i], n, function
+			freeLists[i], stack = child, append(stack, child)
 		}
+		n.children, freeNodes, freeLists = freeLists[:count:count], freeNodes[count:], freeLists[count:]
 	}
-	for _, n := range slices.Backward(nodes) {
-		if i := slices.IndexFunc(n.children, func(c *node) bool { return c.token >= 0 }); n.token < 0 && i >= 0 {
-			n.token, n.at = n.children[i].token, n.children[i].at
+	for i := len(nodes) - 1; i >= 0; i-- {
+		n := nodes[i]
+		for _, child := range n.children {
+			if n.token < 0 && child.token >= 0 {
+				n.token, n.at = child.token, child.at
+			}
 		}
 	}
 	return nodes
@@ -88,11 +102,11 @@ func (c *collector) Enter(n js.INode) js.IVisitor {
 	return nil
 }
 
-// childrenOf puts back in source order what js.Walk visits in another.
-func childrenOf(value js.INode) []js.INode {
-	var walk collector
-	js.Walk(&walk, value)
-	children := walk.found[1:]
+// childrenOf puts back in source order what js.Walk visits in another. The next call reuses the list.
+func (c *collector) childrenOf(value js.INode) []js.INode {
+	c.found = c.found[:0]
+	js.Walk(c, value)
+	children := c.found[1:]
 	moveLastTo := func(i int, wanted bool) []js.INode {
 		if !wanted {
 			return children

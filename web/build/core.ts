@@ -32,9 +32,7 @@ function sourcesIn(dir: string): string {
 // Inlining makes code larger. These packages are on no hot path, so they do without it.
 const module = "github.com/aesthetic-computer/aesel";
 const coldPackages = [
-  ...["", "/client", "/hosted", "/helperclient", "/piece", "/messages"].map(
-    (name) => `${module}/session${name}`,
-  ),
+  ...["", "/client", "/hosted", "/helperclient", "/messages"].map((name) => `${module}/session${name}`),
   ...[
     `${module}/storage`,
     `${module}/wasm/...`,

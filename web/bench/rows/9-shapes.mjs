@@ -74,6 +74,7 @@ async function compare({ count, frames }) {
     height,
     params: [],
     colon: [],
+    sound: {},
     report: reportError,
   });
   await runtime.boot({

@@ -26,15 +26,28 @@ function encode(name: string, args: unknown[]): string {
 
 let sessions = 0;
 
-export function openChannel(core: Core, settings: object, host: object): Channel {
+export function openChannel(
+  core: Core,
+  settings: object,
+  host: object,
+  emit: (events: string) => void,
+): Channel {
   const id = ++sessions;
   const waiting = new Set<(error: AeselError) => void>();
   let failure: AeselError | undefined;
-  unwrap(core.open(id, JSON.stringify(settings), host));
+  // The state holds the whole source, and every listener reads it: the core is asked once for each change.
+  let lastState: string | undefined;
+  const onEvents = (events: string) => {
+    lastState = undefined;
+    emit(events);
+  };
+  unwrap(core.open(id, JSON.stringify(settings), { ...host, emit: onEvents }));
   return {
     read(name, ...args) {
-      const answer = failure ? "" : core.read(id, name, encode(name, args));
+      const known = name === "state" ? lastState : undefined;
+      const answer = failure ? "" : (known ?? core.read(id, name, encode(name, args)));
       if (failure) throw failure; // this call may be the one that the core died in
+      if (name === "state") lastState = answer;
       return unwrap(answer);
     },
     run: (name, ...args) =>
@@ -44,6 +57,7 @@ export function openChannel(core: Core, settings: object, host: object): Channel
         waiting.add(reject);
         core.run(id, name, encoded, (answer) => {
           waiting.delete(reject);
+          if (name === "dispose") lastState = undefined;
           resolve(answer);
         });
       }).then(unwrap),

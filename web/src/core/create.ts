@@ -37,8 +37,8 @@ export async function createSession(options: CreateOptions): Promise<Session> {
       locks,
       token: typeof token === "function" ? async (request: { force: boolean }) => token(request) : undefined,
       helper: helper && (async (call: string) => JSON.stringify(await helper(JSON.parse(call)))),
-      emit: (events: string) => tellAll(listeners, JSON.parse(events)),
     },
+    (events) => tellAll(listeners, JSON.parse(events)),
   );
 
   const lifetime = new AbortController();
