@@ -8,6 +8,8 @@ readonly PLATFORMS=(linux/amd64 linux/arm64 darwin/arm64 darwin/amd64 windows/am
 readonly LINTER_VERSION=v2.15.0
 readonly TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/aesel/tools"
 readonly CORE_PACKAGES=(./preview/... ./storage/... ./session/... ./wasm/...)
+readonly CONCURRENT_PACKAGES=(./session ./server/... ./cmd/aesel/internal/...)
+readonly TOO_SLOW_TO_RACE='Simulation'
 skipped=()
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -53,6 +55,7 @@ need() {
 
 have_chromium() { (cd web && node test/support/find-chromium.mjs >/dev/null); }
 have_namespaces() { have unshare && PATH="$PATH:/usr/sbin:/sbin" have ip; }
+have_c_compiler() { have "$(go env CC)"; }
 have_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || have initdb; }
 have_nginx() { { have nginx || [ -x /usr/sbin/nginx ]; } && have openssl; }
 have_webkit() { have WebKitWebDriver && have xvfb-run && have xauth && have cc && pkg-config --exists webkit2gtk-4.1; }
@@ -145,6 +148,10 @@ run_tests() {
   npm_install cmd/aesel/internal/testdata/vendors
   say "Go tests"
   go test ./...
+  if need "the race detector" have_c_compiler gcc libc6-dev; then
+    say "the concurrent packages under the race detector"
+    go test -race -skip "$TOO_SLOW_TO_RACE" "${CONCURRENT_PACKAGES[@]}"
+  fi
   say "the core under js/wasm in Node"
   PATH="$(go env GOROOT)/lib/wasm:$PATH" GOOS=js GOARCH=wasm go test "${CORE_PACKAGES[@]}"
   say "TypeScript tests in Node"

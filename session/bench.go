@@ -12,6 +12,9 @@ import (
 	"github.com/aesthetic-computer/aesel/storage"
 )
 
+// unnamedChange stands for the note that a provider did not give.
+const unnamedChange = "Changed the piece"
+
 // A turn is what its provider works through.
 var (
 	_ provider.Sink = (*turn)(nil)
@@ -125,7 +128,7 @@ func (t *turn) Revise(source, note string) (revised hosted.Revised, err error) {
 		t.endReply("")
 		s.revise(d, source, reasonModel, note)
 		version := d.notebook.Head().Version
-		t.add(storage.Entry{Role: "tool", Text: cmp.Or(note, "Changed the piece"), Revision: &version})
+		t.add(storage.Entry{Role: "tool", Text: cmp.Or(note, unnamedChange), Revision: &version})
 		s.save(d)
 		t.seen, revised, err = source, hosted.Revised{Version: version, Source: source}, nil
 	})

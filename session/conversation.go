@@ -26,7 +26,10 @@ func conversation(entries []storage.Entry) []provider.Line {
 		case entry.Role == "user" || entry.Role == "assistant":
 			lines = append(lines, provider.Line{Role: entry.Role, Text: entry.Text})
 		case entry.Revision != nil:
-			text := fmt.Sprintf("You saved revision %d: %s", *entry.Revision, entry.Text)
+			text := fmt.Sprintf("You saved revision %d", *entry.Revision)
+			if entry.Text != unnamedChange {
+				text += ": " + entry.Text
+			}
 			lines = append(lines, provider.Line{Role: provider.StudioRole, Text: text})
 		}
 	}

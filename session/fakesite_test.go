@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/aesthetic-computer/aesel/session/client"
 	"github.com/aesthetic-computer/aesel/session/messages"
 	"github.com/aesthetic-computer/aesel/session/messages/messagestest"
@@ -230,8 +232,15 @@ func (f *fakeSite) signedIn(ctx context.Context, token, call string, query url.V
 // infer refuses a history that a real provider would.
 func (f *fakeSite) infer(ctx context.Context, body []byte) (*client.Response, error) {
 	var request messages.Request
-	if err := json.Unmarshal(body, &request); err != nil {
-		return nil, err
+	for _, message := range gjson.GetBytes(body, "messages").Array() {
+		content := message.Get("content")
+		blocks := []messages.Block{messages.Text(content.Str)}
+		if content.IsArray() {
+			if err := json.Unmarshal([]byte(content.Raw), &blocks); err != nil {
+				return nil, err
+			}
+		}
+		request.Messages = append(request.Messages, messages.Message{Role: message.Get("role").Str, Content: blocks})
 	}
 	if err := messages.Validate(request.Messages); err != nil {
 		panic("an invalid history was sent: " + err.Error())
