@@ -93,7 +93,11 @@ func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql
 // QueryRowContext reads one row. It gives up on a PostgreSQL that has gone silent.
 func (db *DB) QueryRowContext(ctx context.Context, query string, args ...any) Row {
 	if !db.engine.postgres {
-		return firstRow(db.QueryContext(ctx, query, args...))
+		if err := ctx.Err(); err != nil {
+			return firstRow(nil, classify(err))
+		}
+		// Watching for cancellation takes two goroutines, which cost more than finding a row.
+		return firstRow(db.QueryContext(context.WithoutCancel(ctx), query, args...))
 	}
 	ctx, cancel := context.WithTimeout(ctx, postgresDeadline)
 	row := firstRow(db.QueryContext(ctx, query, args...))

@@ -57,10 +57,12 @@ func (tx *Tx) QueryRowContext(ctx context.Context, query string, args ...any) Ro
 }
 
 // Statement is one step of a pipeline. With Into, it must give a row, which is scanned there.
+// With Visit, it may give any number.
 type Statement struct {
 	Query string
 	Args  []any
 	Into  []any
+	Visit func(row Scanner) error
 }
 
 // Pipeline runs statements in order. On PostgreSQL they make one round trip between them.
@@ -72,10 +74,13 @@ func (tx *Tx) Pipeline(statements []Statement) error {
 	}
 	for _, s := range statements {
 		var err error
-		if s.Into == nil {
-			_, err = tx.ExecContext(tx.ctx, s.Query, s.Args...)
-		} else {
+		switch {
+		case s.Into != nil:
 			err = tx.QueryRowContext(tx.ctx, s.Query, s.Args...).Scan(s.Into...)
+		case s.Visit != nil:
+			err = ForEach(tx.ctx, tx, s.Query, s.Args, s.Visit)
+		default:
+			_, err = tx.ExecContext(tx.ctx, s.Query, s.Args...)
 		}
 		if err != nil {
 			return err
@@ -90,6 +95,15 @@ func asPostgresBatch(statements []Statement) *pgx.Batch {
 		queued := batch.Queue(s.Query, s.Args...)
 		if s.Into != nil {
 			queued.QueryRow(func(row pgx.Row) error { return row.Scan(s.Into...) })
+		} else if s.Visit != nil {
+			queued.Query(func(rows pgx.Rows) error {
+				for rows.Next() {
+					if err := s.Visit(rows); err != nil {
+						return err
+					}
+				}
+				return rows.Err()
+			})
 		}
 	}
 	return &batch

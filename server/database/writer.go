@@ -27,6 +27,7 @@ type writer struct {
 	tx      *Tx // nil while disconnected
 	queue   chan *write
 	stopped chan struct{}
+	waking  sync.WaitGroup // callers who have been answered, and have yet to run
 
 	closing sync.RWMutex // held for reading by whoever sends on queue
 	closed  bool
@@ -53,6 +54,7 @@ func (w *writer) submit(ctx context.Context, next *write) error {
 	w.queue <- next
 	w.closing.RUnlock()
 	<-next.done
+	w.waking.Done()
 	return next.err
 }
 
@@ -76,6 +78,7 @@ func (w *writer) run() {
 		if err != nil {
 			w.disconnect()
 		}
+		w.waking.Add(len(group))
 		for _, waiting := range group {
 			// Even a refusal is void if the commit failed: it may rest on a write that was not kept.
 			waiting.err = cmp.Or(err, waiting.err)
@@ -84,9 +87,10 @@ func (w *writer) run() {
 	}
 }
 
-// gather takes what is waiting. It never sleeps, but it yields for as long as that brings more:
-// the callers that the last commit woke are often about to write again.
+// gather takes what is waiting. It never sleeps, but it lets the callers that the last commit woke
+// run, as they are often about to write again, and it yields for as long as that brings more.
 func (w *writer) gather(first *write) []*write {
+	w.waking.Wait()
 	group := []*write{first}
 	for len(group) < maxGroupWrites {
 		if len(w.queue) == 0 {

@@ -27,8 +27,17 @@ type batch struct {
 	usedKeys   map[accountText]bool
 	endedHolds map[int64]bool
 
+	reservations, endings lookups
+
 	reads, writes []database.Statement
+	// Values for insertRecords, openHolds and closeHolds.
+	records, opened, closed []any
 }
+
+var (
+	openHolds  = database.NewBulk(`INSERT INTO open_holds (id, at) VALUES %s`, "(?, ?)")
+	closeHolds = database.NewBulk(`DELETE FROM open_holds WHERE id IN (%s)`, "?")
+)
 
 // Older holds have expired, and expired holds are ended before a new one is made.
 const serverFreeQuery = `SELECT COALESCE(SUM(CASE WHEN day = $1 THEN charged END), 0), COALESCE(SUM(held), 0)
@@ -38,7 +47,7 @@ func (w *Wallet) applyBatch(_ context.Context, tx *database.Tx, operations []ope
 	b := &batch{
 		at: w.now(), config: &w.config,
 		changes: newTotals(), usedKeys: map[accountText]bool{}, endedHolds: map[int64]bool{},
-		reads: make([]database.Statement, 0, len(operations)+2), writes: make([]database.Statement, 0, 5*len(operations)+1),
+		records: make([]any, 0, 15*len(operations)),
 	}
 	b.today = dayOf(b.at)
 	b.read([]any{&b.lastID}, lastRecordQuery)
@@ -48,13 +57,17 @@ func (w *Wallet) applyBatch(_ context.Context, tx *database.Tx, operations []ope
 	for _, op := range operations {
 		op.ask(b)
 	}
-	if err := tx.Pipeline(b.reads); err != nil {
+	reads := b.reservations.appendReads(b.reads, tx, lookUpReservations)
+	if err := tx.Pipeline(b.endings.appendReads(reads, tx, lookUpEndings)); err != nil {
 		return err
 	}
 	for _, op := range operations {
 		op.decide(b)
 	}
-	return tx.Pipeline(b.changes.appendWrites(b.writes))
+	writes := insertRecords.Append(b.writes, tx, b.records)
+	writes = openHolds.Append(writes, tx, b.opened)
+	writes = closeHolds.Append(writes, tx, b.closed)
+	return tx.Pipeline(b.changes.appendWrites(writes, tx))
 }
 
 func (b *batch) read(into []any, query string, args ...any) {
@@ -70,7 +83,7 @@ func (b *batch) append(r *record, stored standing) {
 	b.lastID++
 	r.id, r.at = b.lastID, b.at
 	r.previous = cmp.Or(b.changes.wallets[r.account].lastEntry, stored.lastEntry)
-	b.writes = append(b.writes, r.insert())
+	b.records = r.appendValues(b.records)
 }
 
 // funds brings an account's stored standing up to date with the operations decided so far.

@@ -40,7 +40,7 @@ func (c Credit) Post(ctx context.Context, tx *database.Tx) error {
 	}
 	change := newTotals()
 	change.addCredit(&entry)
-	return tx.Pipeline(change.appendWrites([]database.Statement{entry.insert()}))
+	return tx.Pipeline(change.appendWrites(insertRecords.Append(nil, tx, entry.appendValues(nil)), tx))
 }
 
 // Grant gives an account purchased braincells, and returns its purchased balance.

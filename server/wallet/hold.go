@@ -83,9 +83,7 @@ type reservation struct {
 	model   tariff.Model
 	tariff  string
 
-	stored   standing
-	turnUsed int64
-	keyUsed  bool
+	stored stored
 
 	hold    *Hold
 	refusal error
@@ -97,10 +95,7 @@ func (r *reservation) key() accountText {
 }
 
 func (r *reservation) ask(b *batch) {
-	const query = standingColumns + `,
-		COALESCE((SELECT charged + held FROM wallet_turns WHERE turn = $3 AND account = $1), 0),
-		EXISTS (SELECT 1 FROM ledger WHERE reference = $4 AND account = $1 AND kind = 'hold' AND reference <> '')` + standingTables
-	b.read(r.stored.fields(&r.turnUsed, &r.keyUsed), query, r.request.Account, int64(b.today), r.request.Turn, r.request.IdempotencyKey)
+	b.reservations.add(&r.stored, r.request.Account, b.today, r.request.Turn, r.request.IdempotencyKey)
 }
 
 func (r *reservation) decide(b *batch) {
@@ -112,9 +107,9 @@ func (r *reservation) decide(b *batch) {
 		account: r.request.Account, kind: KindHold, amount: amount, model: r.model.ID, tariff: r.tariff, turn: r.request.Turn,
 		inputTokens: r.request.InputTokens, outputTokens: outputTokens, reference: r.request.IdempotencyKey,
 	}}
-	b.append(&r.hold.record, r.stored)
+	b.append(&r.hold.record, r.stored.standing)
 	r.hold.ID = r.hold.record.id
-	b.write(`INSERT INTO open_holds (id, at) VALUES ($1, $2)`, r.hold.ID, b.at)
+	b.opened = append(b.opened, r.hold.ID, b.at)
 	b.changes.addHold(&r.hold.record)
 	if r.request.IdempotencyKey != "" {
 		b.usedKeys[r.key()] = true
@@ -123,13 +118,13 @@ func (r *reservation) decide(b *batch) {
 
 // fit finds the longest reply that the account and its turn can pay for.
 func (r *reservation) fit(b *batch) (outputTokens int64, amount split, err error) {
-	if r.keyUsed || b.usedKeys[r.key()] {
+	if r.stored.found || b.usedKeys[r.key()] {
 		return 0, split{}, api.Refuse(http.StatusConflict, "duplicate_request",
 			"A request with this Idempotency-Key was already accepted, so this one was not sent or charged.")
 	}
 	most := r.request.MaxOutputTokens
 	fewest := min(cmp.Or(r.request.MinOutputTokens, most), most)
-	funds := b.funds(r.request.Account, r.stored)
+	funds := b.funds(r.request.Account, r.stored.standing)
 	spendable := funds.spendable()
 	budget, used := r.budget(b, funds.turnBudget)
 	turnRoom := max(0, budget-used)
@@ -156,7 +151,7 @@ func (r *reservation) budget(b *batch, chosen int64) (budget, used int64) {
 		return cmp.Or(chosen, math.MaxInt64), 0
 	}
 	change := b.changes.turns[r.turn()]
-	return cmp.Or(chosen, DefaultTurnBudget), r.turnUsed + change.Charged + change.Held
+	return cmp.Or(chosen, DefaultTurnBudget), r.stored.turnUsed + change.Charged + change.Held
 }
 
 func (r *reservation) price(outputTokens int64) int64 {

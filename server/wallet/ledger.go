@@ -44,13 +44,14 @@ func (r *record) fields() []any {
 		&r.model, &r.tariff, &r.turn, &r.inputTokens, &r.outputTokens, &r.reference}
 }
 
-func (r *record) insert() database.Statement {
-	return database.Statement{
-		Query: `INSERT INTO ledger (id, previous, at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
-		Args: []any{r.id, r.previous, r.at, r.account, string(r.kind), r.amount.free, r.amount.purchased, r.released, r.hold,
-			r.model, r.tariff, r.turn, r.inputTokens, r.outputTokens, r.reference},
-	}
+var insertRecords = database.NewBulk(`INSERT INTO ledger
+	(id, previous, at, account, kind, free, purchased, released, hold, model, tariff, turn, input_tokens, output_tokens, reference)
+	VALUES %s`, "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+
+// appendValues adds a row for insertRecords.
+func (r *record) appendValues(values []any) []any {
+	return append(values, r.id, r.previous, r.at, r.account, string(r.kind), r.amount.free, r.amount.purchased, r.released, r.hold,
+		r.model, r.tariff, r.turn, r.inputTokens, r.outputTokens, r.reference)
 }
 
 const lastRecordQuery = `SELECT COALESCE(MAX(id), 0) FROM ledger`

@@ -60,24 +60,22 @@ type ending struct {
 	kind Kind
 	bill bill
 
-	stored  standing
+	stored  stored
 	wasOpen bool
 }
 
 func (e *ending) ask(b *batch) {
-	// The time is matched too, because restoring a backup hands out the same ids again.
-	const query = standingColumns + `, EXISTS (SELECT 1 FROM open_holds WHERE id = $3 AND at = $4)` + standingTables
-	b.read(e.stored.fields(&e.wasOpen), query, e.hold.account, int64(b.today), e.hold.id, e.hold.at)
+	b.endings.add(&e.stored, e.hold.account, b.today, e.hold.id, e.hold.at)
 }
 
 func (e *ending) decide(b *batch) {
-	if e.wasOpen = e.wasOpen && !b.endedHolds[e.hold.id]; !e.wasOpen {
+	if e.wasOpen = e.stored.found && !b.endedHolds[e.hold.id]; !e.wasOpen {
 		return
 	}
 	free := e.hold.amount.free
 	// Other holds may since have given free braincells back, and those go before purchased ones.
 	if dayOf(e.hold.at) == b.today {
-		free += b.funds(e.hold.account, e.stored).spendable().free
+		free += b.funds(e.hold.account, e.stored.standing).spendable().free
 	}
 	free = min(free, e.bill.charge)
 	entry := &record{
@@ -85,8 +83,8 @@ func (e *ending) decide(b *batch) {
 		amount: split{free, e.bill.charge - free}, released: e.hold.amount.total() - e.bill.charge,
 		model: e.hold.model, tariff: e.hold.tariff, turn: e.hold.turn, inputTokens: e.bill.inputTokens, outputTokens: e.bill.outputTokens,
 	}
-	b.append(entry, e.stored)
-	b.write(`DELETE FROM open_holds WHERE id = $1`, e.hold.id)
+	b.append(entry, e.stored.standing)
+	b.closed = append(b.closed, e.hold.id)
 	b.endedHolds[e.hold.id] = true
 	b.changes.addEnding(entry, e.hold)
 }

@@ -11,8 +11,7 @@ type standing struct {
 	lastEntry  int64
 }
 
-// A query that starts with standingColumns and ends with standingTables may add columns of its own.
-// It gives one row, for account $1 on day $2, even if the account is new.
+// standingColumns from standingTables give one row, for account $1 on day $2, even if the account is new.
 const (
 	standingColumns = `SELECT COALESCE(wallets.purchased, 0), COALESCE(held_free, 0), COALESCE(held_purchased, 0),
 		COALESCE(today.free, 0), COALESCE(today.purchased, 0), COALESCE(turn_budget, 0), COALESCE(last_entry, 0)`
@@ -91,29 +90,38 @@ func (t totals) move(entry int64, hold *record, held, charged split) {
 	}
 }
 
+var (
+	addToWallets = database.NewBulk(`INSERT INTO wallets (account, purchased, held_free, held_purchased, last_entry) VALUES %s
+		ON CONFLICT (account) DO UPDATE SET purchased = wallets.purchased + excluded.purchased,
+			held_free = wallets.held_free + excluded.held_free, held_purchased = wallets.held_purchased + excluded.held_purchased,
+			last_entry = excluded.last_entry`, "(?, ?, ?, ?, ?)")
+	addToDays = database.NewBulk(`INSERT INTO wallet_days (day, account, free, purchased) VALUES %s
+		ON CONFLICT (day, account) DO UPDATE SET free = wallet_days.free + excluded.free,
+			purchased = wallet_days.purchased + excluded.purchased`, "(?, ?, ?, ?)")
+	addToTurns = database.NewBulk(`INSERT INTO wallet_turns (account, turn, charged, held) VALUES %s
+		ON CONFLICT (turn, account) DO UPDATE SET charged = wallet_turns.charged + excluded.charged,
+			held = wallet_turns.held + excluded.held`, "(?, ?, ?, ?)")
+	addToFreeDays = database.NewBulk(`INSERT INTO free_days (day, charged, held) VALUES %s
+		ON CONFLICT (day) DO UPDATE SET charged = free_days.charged + excluded.charged, held = free_days.held + excluded.held`, "(?, ?, ?)")
+)
+
 // appendWrites adds the statements that add these totals to the stored ones.
-func (t totals) appendWrites(writes []database.Statement) []database.Statement {
-	add := func(query string, args ...any) { writes = append(writes, database.Statement{Query: query, Args: args}) }
+func (t totals) appendWrites(writes []database.Statement, tx *database.Tx) []database.Statement {
+	var wallets, days, turns, freeDays []any
 	for account, b := range t.wallets {
-		add(`INSERT INTO wallets (account, purchased, held_free, held_purchased, last_entry) VALUES ($1, $2, $3, $4, $5)
-			ON CONFLICT (account) DO UPDATE SET purchased = wallets.purchased + $2,
-				held_free = wallets.held_free + $3, held_purchased = wallets.held_purchased + $4, last_entry = $5`,
-			account, b.purchased, b.held.free, b.held.purchased, b.lastEntry)
+		wallets = append(wallets, account, b.purchased, b.held.free, b.held.purchased, b.lastEntry)
 	}
 	for key, spent := range t.days {
-		add(`INSERT INTO wallet_days (day, account, free, purchased) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (day, account) DO UPDATE SET free = wallet_days.free + $3, purchased = wallet_days.purchased + $4`,
-			int64(key.day), key.account, spent.free, spent.purchased)
+		days = append(days, int64(key.day), key.account, spent.free, spent.purchased)
 	}
 	for key, turn := range t.turns {
-		add(`INSERT INTO wallet_turns (account, turn, charged, held) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (turn, account) DO UPDATE SET charged = wallet_turns.charged + $3, held = wallet_turns.held + $4`,
-			key.account, key.text, turn.Charged, turn.Held)
+		turns = append(turns, key.account, key.text, turn.Charged, turn.Held)
 	}
 	for when, free := range t.freeDays {
-		add(`INSERT INTO free_days (day, charged, held) VALUES ($1, $2, $3)
-			ON CONFLICT (day) DO UPDATE SET charged = free_days.charged + $2, held = free_days.held + $3`,
-			int64(when), free.Charged, free.Held)
+		freeDays = append(freeDays, int64(when), free.Charged, free.Held)
 	}
-	return writes
+	writes = addToWallets.Append(writes, tx, wallets)
+	writes = addToDays.Append(writes, tx, days)
+	writes = addToTurns.Append(writes, tx, turns)
+	return addToFreeDays.Append(writes, tx, freeDays)
 }
