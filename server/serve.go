@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/aesthetic-computer/aesel/server/relay"
 )
 
 const (
@@ -27,6 +29,7 @@ func (s *Server) Serve(stop, cut context.Context, listener net.Listener) error {
 		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn), ConnState: silent.track,
 	}
+	listener = relay.GatherWrites(web, listener)
 	web.RegisterOnShutdown(silent.closeAll)
 
 	working, endWork := context.WithCancel(context.WithoutCancel(stop))

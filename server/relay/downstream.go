@@ -17,6 +17,7 @@ var writeBuffers = sync.Pool{New: func() any { return new([]byte) }}
 type downstream struct {
 	w          http.ResponseWriter
 	controller *http.ResponseController
+	connection *connection
 	timing     timing
 	lost       func() // called once, when a write fails
 
@@ -26,8 +27,8 @@ type downstream struct {
 	err       error
 }
 
-func newDownstream(w http.ResponseWriter, timing timing, lost func()) *downstream {
-	d := &downstream{w: w, controller: http.NewResponseController(w), timing: timing, lost: lost}
+func newDownstream(w http.ResponseWriter, connection *connection, timing timing, lost func()) *downstream {
+	d := &downstream{w: w, controller: http.NewResponseController(w), connection: connection, timing: timing, lost: lost}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.keepAlive = time.AfterFunc(timing.keepAlive, func() { d.send(keepAliveComment) })
@@ -48,9 +49,12 @@ func (d *downstream) send(events string) {
 	if d.err != nil {
 		return
 	}
-	if d.err = d.write(events); d.err == nil {
-		d.err = d.controller.Flush()
-	}
+	d.err = d.connection.inOneWrite(func() error {
+		if err := d.write(events); err != nil {
+			return err
+		}
+		return d.controller.Flush()
+	})
 	if d.err != nil {
 		go d.lost()
 		return

@@ -125,6 +125,7 @@ func newRig(t *testing.T, s setup, answer func(*relaytest.Call)) *rig {
 		}
 	}))
 	server.Config.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelError)
+	server.Listener = GatherWrites(server.Config, server.Listener)
 	server.Start()
 	r.Caller = relaytest.Caller{URL: server.URL, Token: "account/secret-token"}
 	t.Cleanup(func() {

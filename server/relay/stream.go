@@ -33,7 +33,7 @@ type exchange struct {
 func (r *Relay) stream(ctx, caller context.Context, w http.ResponseWriter, request *request, hold *wallet.Hold) (err error) {
 	x := &exchange{Relay: r, hold: hold, answered: make(chan struct{})}
 	x.ctx, x.cancel = context.WithCancelCause(ctx)
-	x.down = newDownstream(w, r.timing, x.callerLost)
+	x.down = newDownstream(w, connectionOf(caller), r.timing, x.callerLost)
 	began := r.now()
 	r.metrics.open.Inc()
 	stopWatching := context.AfterFunc(caller, x.callerLost)
