@@ -5,6 +5,8 @@ package main
 import (
 	"encoding/json"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/aesthetic-computer/aesel/session/problem"
 )
 
@@ -19,16 +21,15 @@ type handler func(c call) (any, error)
 
 // decode fills targets from the arguments. The first `required` of them must be given.
 func (c call) decode(required int, targets ...any) error {
-	var given []json.RawMessage
-	if err := json.Unmarshal([]byte(c.arguments), &given); err != nil {
-		return err
-	}
+	given := gjson.Parse(c.arguments).Array()
 	for i, target := range targets {
-		if i >= len(given) || string(given[i]) == "null" {
+		if i >= len(given) || given[i].Type == gjson.Null {
 			if i < required {
 				return problem.New("bad_argument", "%s() lacks argument %d.", c.name, i+1)
 			}
-		} else if err := json.Unmarshal(given[i], target); err != nil {
+		} else if text, wantsText := target.(*string); wantsText && given[i].Type == gjson.String {
+			*text = given[i].Str // sources and deltas come this way, and are not worth scanning twice more
+		} else if err := json.Unmarshal([]byte(given[i].Raw), target); err != nil {
 			return problem.New("bad_argument", "Argument %d of %s() is of the wrong type.", i+1, c.name)
 		}
 	}
