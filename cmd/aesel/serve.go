@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -18,8 +17,6 @@ import (
 	"github.com/aesthetic-computer/aesel/server/wallet"
 	"github.com/aesthetic-computer/aesel/web"
 )
-
-const ballastBytes = 24 << 20
 
 type serveCommand struct {
 	Addr string `default:"${addr}" help:"The address to listen on."`
@@ -77,11 +74,6 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 func (c *serveCommand) serve(ctx context.Context, config server.Config, listener net.Listener) error {
-	// With a heap of a few megabytes, a busy server would collect garbage dozens of times a second.
-	// The ballast counts towards the collector's target, and is never touched, so it takes no memory itself.
-	ballast := make([]byte, ballastBytes)
-	defer runtime.KeepAlive(ballast)
-
 	studio, studioErr := web.Files(ctx, os.Stderr)
 	if studioErr != nil && !errors.Is(studioErr, web.ErrNotBuilt) {
 		return studioErr
